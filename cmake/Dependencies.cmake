@@ -1,0 +1,26 @@
+find_package(Threads REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(hwy 1.0 REQUIRED)
+
+# Debian ships OpenCV's CMake files only in a package that pulls in every module, so look for the two we use.
+find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
+find_library(OPENCV_CORE_LIBRARY opencv_core)
+find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc)
+set(GPULAB_WITH_OPENCV OFF)
+if(OPENCV_INCLUDE_DIR AND OPENCV_CORE_LIBRARY AND OPENCV_IMGPROC_LIBRARY)
+  set(GPULAB_WITH_OPENCV ON)
+  add_library(opencv INTERFACE IMPORTED)
+  target_include_directories(opencv INTERFACE ${OPENCV_INCLUDE_DIR})
+  target_link_libraries(opencv INTERFACE ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})
+  file(STRINGS ${OPENCV_INCLUDE_DIR}/opencv2/core/version.hpp opencv_defines
+       REGEX "define CV_VERSION_(MAJOR|MINOR|REVISION) ")
+  string(REGEX MATCHALL "[0-9]+" opencv_numbers "${opencv_defines}")
+  list(JOIN opencv_numbers . GPULAB_OPENCV_VERSION)
+elseif(NOT GPULAB_ENGINE_ONLY)
+  message(FATAL_ERROR "The window needs OpenCV's core and imgproc. ./lab build installs them.")
+endif()
+
+if(NOT GPULAB_ENGINE_ONLY)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent Widgets Charts Test)
+endif()

@@ -1,0 +1,38 @@
+add_library(gpulab_options INTERFACE)
+target_include_directories(gpulab_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_options(gpulab_options INTERFACE
+  "$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wshadow;-Wnon-virtual-dtor>"
+  "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=-Wall,-Wextra>")
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  # GCC 12 sees overlapping copies in every "text" + std::string (its bug 105329).
+  target_compile_options(gpulab_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
+endif()
+if(GPULAB_WERROR)
+  target_compile_options(gpulab_options INTERFACE
+    "$<$<COMPILE_LANGUAGE:CXX>:-Werror>" "$<$<COMPILE_LANGUAGE:CUDA>:--Werror=all-warnings>")
+endif()
+
+# Sets `result` to the C++ files under the given folders, so that a new file needs no line in CMake.
+function(gpulab_glob result)
+  set(all)
+  foreach(folder ${ARGN})
+    set(patterns ${folder}/*.cpp ${folder}/*.hpp)
+    if(GPULAB_WITH_CUDA)
+      list(APPEND patterns ${folder}/*.cu)
+    endif()
+    file(GLOB_RECURSE found CONFIGURE_DEPENDS ${patterns})
+    list(APPEND all ${found})
+  endforeach()
+  set(${result} ${all} PARENT_SCOPE)
+endfunction()
+
+# A static library of `folder`, less the files that match EXCEPT.
+function(gpulab_library name folder)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" EXCEPT "PUBLIC;PRIVATE")
+  gpulab_glob(sources ${folder})
+  if(arg_EXCEPT)
+    list(FILTER sources EXCLUDE REGEX ${arg_EXCEPT})
+  endif()
+  add_library(${name} STATIC ${sources})
+  target_link_libraries(${name} PUBLIC gpulab_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()

@@ -1,0 +1,178 @@
+#include "compute/client/client.hpp"
+
+#include "compute/core/text.hpp"
+
+namespace gpulab {
+
+Client::Client(const QStringList& engine_command) : link_(engine_command) {
+  connect(&link_, &EngineLink::received, this, &Client::on_message);
+  connect(&link_, &EngineLink::lost, this, &Client::on_lost);
+
+  stop_timer_.setSingleShot(true);
+  stop_timer_.setTimerType(Qt::PreciseTimer);
+  stop_timer_.setInterval(stop_patience);
+  connect(&stop_timer_, &QTimer::timeout, this,
+          [this] { on_lost("did not stop within 2 s, and was killed"); });
+
+  silence_timer_.setSingleShot(true);
+  silence_timer_.setInterval(default_silence_limit);
+  connect(&silence_timer_, &QTimer::timeout, this, [this] {
+    on_lost(QString::fromStdString("gave no sign of life for " +
+                                   format_seconds(silence_timer_.interval() / 1e3) + ", and was killed"));
+  });
+}
+
+void Client::start_engine() {
+  link_.open();
+  watch_for_silence();
+}
+
+void Client::watch_for_silence() {
+  if (link_.is_open() && (busy() || !greeted_)) {
+    silence_timer_.start();
+  } else {
+    silence_timer_.stop();
+  }
+}
+
+void Client::ask_plan(const Request& request, const TensorSpecs& inputs) {
+  open_question_ = Message{++last_id_, message::AskPlan{request, inputs}};
+  if (greeted_) link_.send(*open_question_);
+}
+
+void Client::start(const Request& request, const Tensors& inputs) {
+  if (busy()) throw std::logic_error("a run was started during another");
+  state_ = {};
+  state_.run.request = request;
+  inputs_ = inputs;
+  send_start();
+}
+
+void Client::send_start() {
+  run_id_ = ++last_id_;
+  current_job_ = -1;
+  measured_before_this_engine_ = state_.run.measurements.size();
+  message::Start start{.request = state_.run.request, .done = state_.run.measurements};
+  for (const auto& [name, tensor] : inputs_) start.inputs.push_back(name);
+  link_.put_inputs(inputs_);
+  link_.send({run_id_, std::move(start)});
+  watch_for_silence();
+}
+
+void Client::stop() {
+  if (!busy() || state_.stopped) return;
+  state_.stopped = true;
+  link_.send({run_id_, message::Stop{}});
+  stop_timer_.start();
+}
+
+void Client::on_message(const Message& message) {
+  if (const auto* hello = std::get_if<message::Hello>(&message.body)) {
+    on_hello(*hello);
+  } else if (busy() && message.id == run_id_) {
+    silence_timer_.start();
+    on_run_message(message);
+  } else if (open_question_ && message.id == open_question_->id) {
+    open_question_.reset();
+    if (const auto* answer = std::get_if<message::Planned>(&message.body)) emit planned(answer->plan);
+    if (const auto* refusal = std::get_if<message::Refused>(&message.body)) emit plan_refused(*refusal);
+  }
+}
+
+void Client::on_hello(const message::Hello& hello) {
+  if (hello.protocol != protocol_version) {
+    on_lost(QString("speaks protocol %1 and this program speaks %2; install the same gpulab on both sides")
+                .arg(hello.protocol)
+                .arg(protocol_version));
+    return;
+  }
+  greeted_ = true;
+  hello_ = hello;
+  hello_.environment.versions["qt"] = qVersion();
+  watch_for_silence();
+  if (open_question_) link_.send(*open_question_);
+  emit ready();
+}
+
+void Client::on_run_message(const Message& message) {
+  if (const auto* started = std::get_if<message::Started>(&message.body)) {
+    if (state_.jobs.empty()) state_.run = started->run;
+    state_.jobs = started->jobs;
+    emit updated();
+  } else if (const auto* progress = std::get_if<message::Progress>(&message.body)) {
+    current_job_ =
+        progress->job >= 0 && std::cmp_less(progress->job, state_.jobs.size()) ? progress->job : -1;
+    const std::string who = current_job_ < 0 ? "" : state_.jobs[current_job_].variant + ": ";
+    emit progressed(QString::fromStdString(who + progress->activity), progress->fraction);
+  } else if (const auto* data = std::get_if<message::Data>(&message.body)) {
+    on_data(*data);
+  } else if (const auto* measured = std::get_if<message::Measured>(&message.body)) {
+    current_job_ = -1;
+    state_.run.measurements.push_back(measured->measurement);
+    emit updated();
+  } else if (const auto* end = std::get_if<message::Finished>(&message.body)) {
+    state_.run.pair = end->pair;
+    state_.run.report = end->report;
+    finish();
+  } else if (const auto* refusal = std::get_if<message::Refused>(&message.body)) {
+    state_.refusal = *refusal;
+    finish();
+  }
+}
+
+void Client::on_data(const message::Data& data) {
+  const Tensors& twins = data.same_as == file_source ? inputs_ : state_.tensors[data.same_as];
+  const Tensor tensor = twins.contains(data.name) ? twins.at(data.name) : data.tensor;
+  if (!tensor.empty()) state_.tensors[data.source][data.name] = tensor;
+  std::erase_if(state_.tensors, [](const auto& entry) { return entry.second.empty(); });
+}
+
+void Client::on_lost(const QString& how) {
+  link_.close();
+  const QString why = "the engine " + how;
+  const bool had_worked = std::exchange(greeted_, false);
+  if (busy() && !state_.stopped && current_job_ >= 0) {
+    give_up_jobs(static_cast<std::size_t>(current_job_) + 1, Status::Failed, why.toStdString());
+    emit updated();
+  }
+  if (had_worked) {
+    start_engine();
+    // After a fault on a GPU the engine leaves on purpose, and the measurement has the real cause.
+    const auto& done = state_.run.measurements;
+    const bool blamed = done.size() > measured_before_this_engine_ && done.back().status == Status::Failed;
+    emit restarted(blamed ? QString::fromStdString(done.back().variant + " failed: " + done.back().reason)
+                          : why);
+  }
+  // Without a step forward since the last start, another engine would only die at the same place.
+  if (busy() && !state_.stopped && state_.run.measurements.size() > measured_before_this_engine_) {
+    send_start();
+  } else if (busy()) {
+    if (!state_.stopped) state_.refusal = {message::Refused::Cause::Failure, why.toStdString()};
+    finish();
+  }
+  watch_for_silence();
+  if (!had_worked) emit unavailable(why);
+}
+
+void Client::give_up_jobs(std::size_t end, Status status, const std::string& reason) {
+  auto& measurements = state_.run.measurements;
+  while (measurements.size() < end) {
+    const Job& job = state_.jobs.at(measurements.size());
+    const bool possible = job.unsupported.empty();
+    measurements.push_back({job.variant, job.device, possible ? status : Status::Unsupported,
+                            possible ? reason : job.unsupported});
+  }
+}
+
+void Client::finish() {
+  give_up_jobs(state_.jobs.size(), state_.refusal ? Status::Failed : Status::Cancelled,
+               state_.refusal ? state_.refusal->reason : "stopped");
+  run_id_ = 0;
+  inputs_.clear();
+  stop_timer_.stop();
+  watch_for_silence();
+  // A listener may start the next run, so this one's state moves out first.
+  emit finished(std::exchange(state_, {}));
+}
+
+}  // namespace gpulab

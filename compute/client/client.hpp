@@ -1,0 +1,96 @@
+#pragma once
+
+#include <QObject>
+#include <QTimer>
+#include <chrono>
+#include <optional>
+
+#include "compute/client/engine_link.hpp"
+
+namespace gpulab {
+
+/// A run as far as it has come.
+struct RunState {
+  Run run;
+  /// Empty until the engine has accepted the request.
+  std::vector<Job> jobs;
+  /// By measurement key, and the inputs under `input_source`. Only if the request asked for them.
+  std::map<std::string, Tensors> tensors;
+  /// Why it did not start, or could not go on.
+  std::optional<message::Refused> refusal;
+  bool stopped = false;
+};
+
+/// Supervises an engine. If it dies or hangs in a variant, that variant is marked as failed, and a new
+/// engine goes on with the rest. The window and the command line both run requests through this.
+class Client : public QObject {
+  Q_OBJECT
+
+ public:
+  static constexpr std::chrono::seconds stop_patience{2};
+  static constexpr std::chrono::seconds default_silence_limit{120};
+
+  explicit Client(const QStringList& engine_command);
+
+  /// Starts the engine, which answers with `ready` or `unavailable`.
+  void start_engine();
+  /// An engine that is expected to speak and says nothing for this long is taken to hang.
+  void set_silence_limit(std::chrono::milliseconds limit) { silence_timer_.setInterval(limit); }
+
+  /// Both are empty until `ready`.
+  const Environment& environment() const { return hello_.environment; }
+  const std::vector<WorkloadInfo>& workloads() const { return hello_.workloads; }
+
+  /// Answered by `planned` or `plan_refused`, unless a later question overtakes it.
+  void ask_plan(const Request& request, const TensorSpecs& inputs);
+
+  /// Only while not busy. Always ends in `finished`.
+  void start(const Request& request, const Tensors& inputs);
+  void stop();
+  bool busy() const { return run_id_ != 0; }
+  const RunState& state() const { return state_; }
+
+ signals:
+  void ready();
+  /// No engine could be started.
+  void unavailable(const QString& why);
+  /// The engine was lost, and another is on its way.
+  void restarted(const QString& why);
+
+  void planned(const gpulab::Plan& plan);
+  void plan_refused(const gpulab::message::Refused& refusal);
+
+  void progressed(const QString& text, double fraction);
+  /// The run was accepted, or has one more measurement.
+  void updated();
+  void finished(const gpulab::RunState& state);
+
+ private:
+  void send_start();
+  void on_message(const Message& message);
+  void on_hello(const message::Hello& hello);
+  void on_run_message(const Message& message);
+  void on_data(const message::Data& data);
+  void on_lost(const QString& how);
+  void give_up_jobs(std::size_t end, Status status, const std::string& reason);
+  void finish();
+  void watch_for_silence();
+
+  EngineLink link_;
+  message::Hello hello_;
+  bool greeted_ = false;
+  QTimer stop_timer_;
+  QTimer silence_timer_;
+
+  std::int64_t last_id_ = 0;
+  std::optional<Message> open_question_;
+
+  std::int64_t run_id_ = 0;
+  RunState state_;
+  Tensors inputs_;
+  /// The job that the engine last said it was in, or -1.
+  int current_job_ = -1;
+  std::size_t measured_before_this_engine_ = 0;
+};
+
+}  // namespace gpulab

@@ -1,0 +1,39 @@
+#include "compute/core/command_line.hpp"
+
+#include <algorithm>
+
+#include "compute/core/text.hpp"
+
+namespace gpulab {
+namespace {
+
+std::string shell_word(const std::string& text) {
+  constexpr const char* plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/";
+  if (!text.empty() && text.find_first_not_of(plain) == std::string::npos) return text;
+  std::string quoted = "'";
+  for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string(1, c);
+  return quoted + "'";
+}
+
+}  // namespace
+
+std::string command_line(const Request& request) {
+  std::vector<std::string> words{"gpulab", "run", request.workload};
+  const auto option = [&](const char* name, const std::string& value) {
+    words.insert(words.end(), {name, value});
+  };
+  if (!request.preset.empty()) option("--preset", request.preset);
+  for (const auto& [key, value] : request.settings) option("--set", join({key, value}, "="));
+  for (const auto& [name, path] : request.input_files) option("--input", join({name, path}, "="));
+  if (!request.variants.empty()) option("--variant", join(request.variants, ","));
+  for (const auto& device : request.devices) option("--device", device);
+  if (request.threads > 0) option("--threads", std::to_string(request.threads));
+  if (request.budget != Request().budget) option("--budget", format_exact(request.budget));
+  if (request.cache == Cache::Warm) option("--cache", "warm");
+  if (request.mode != Mode::Measure) words.emplace_back("--once");
+  if (request.run_slow && request.variants.empty()) words.emplace_back("--run-slow");
+  std::ranges::transform(words, words.begin(), shell_word);
+  return join(words, " ");
+}
+
+}  // namespace gpulab

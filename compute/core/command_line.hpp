@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "compute/core/request.hpp"
+
+namespace gpulab {
+
+/// The shell command that repeats a request. Whatever a name or a value holds, it stays one argument.
+std::string command_line(const Request& request);
+
+}  // namespace gpulab

@@ -1,0 +1,71 @@
+#include "compute/core/files.hpp"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <filesystem>
+#include <system_error>
+
+#include "compute/core/descriptor.hpp"
+#include "compute/core/errors.hpp"
+
+namespace gpulab {
+namespace {
+
+namespace fs = std::filesystem;
+
+[[noreturn]] void refuse(const std::string& path, const char* action, int error) {
+  throw InputError(path + ": cannot be " + action + ": " + std::generic_category().message(error));
+}
+
+/// Devices and pipes, such as /dev/stdout, must be written in place.
+bool is_stream(const std::string& path) {
+  std::error_code ignored;
+  return fs::is_other(path, ignored);
+}
+
+fs::path behind_links(const std::string& path) {
+  std::error_code error;
+  const fs::path target = fs::weakly_canonical(fs::absolute(path, error), error);
+  return error ? fs::path(path) : target;
+}
+
+}  // namespace
+
+std::ifstream open_for_reading(const std::string& path) {
+  std::error_code ignored;
+  if (fs::is_directory(path, ignored)) refuse(path, "read", EISDIR);
+  std::ifstream file(path, std::ios::binary);
+  if (!file) refuse(path, "read", errno);
+  return file;
+}
+
+void require_writable(const std::string& path) {
+  if (is_stream(path)) return;
+  const fs::path target = behind_links(path);
+  std::error_code ignored;
+  if (fs::is_directory(target, ignored)) refuse(path, "written", EISDIR);
+  if (fs::exists(target, ignored) && access(target.c_str(), W_OK) != 0) refuse(path, "written", errno);
+  if (access(target.parent_path().c_str(), W_OK) != 0) refuse(path, "written", errno);
+}
+
+void write_file(const std::string& path, std::initializer_list<std::string_view> parts) {
+  require_writable(path);
+  const bool in_place = is_stream(path);
+  const std::string target = behind_links(path);
+  const std::string draft = in_place ? path : target + ".part" + std::to_string(getpid());
+  const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (descriptor < 0) refuse(path, "written", errno);
+
+  bool written = true;
+  for (const auto part : parts) written = written && write_all(descriptor, std::as_bytes(std::span(part)));
+  int error = written && (in_place || fsync(descriptor) == 0) ? 0 : errno;
+  if (close(descriptor) != 0 && error == 0) error = errno;
+  if (!in_place && error == 0 && rename(draft.c_str(), target.c_str()) != 0) error = errno;
+  if (error == 0) return;
+  if (!in_place) unlink(draft.c_str());
+  refuse(path, "written", error);
+}
+
+}  // namespace gpulab

@@ -1,0 +1,110 @@
+#include "compute/core/headline.hpp"
+
+#include <algorithm>
+
+#include "compute/core/text.hpp"
+
+namespace gpulab {
+namespace {
+
+void keep_faster(const Measurement*& best, const Measurement& candidate) {
+  if (best == nullptr ||
+      (candidate.timed() && (!best->timed() || candidate.kernel->median < best->kernel->median))) {
+    best = &candidate;
+  }
+}
+
+bool timed(const Measurement* measurement) {
+  return measurement != nullptr && measurement->timed();
+}
+
+bool too_close_to_call(const Interval& ratio) {
+  return ratio.low <= 1 && ratio.high >= 1;
+}
+
+std::string faster_or_slower(const Interval& ratio) {
+  if (too_close_to_call(ratio)) return "about as fast";
+  return ratio.median > 1 ? format_ratio(ratio.median) + " faster"
+                          : format_ratio(1 / ratio.median) + " slower";
+}
+
+std::string verdict_against(const Interval& ratio, const std::string& baseline) {
+  return faster_or_slower(ratio) + (too_close_to_call(ratio) ? " as " : " than ") + baseline;
+}
+
+std::string with_interval(const Interval& ratio) {
+  return format_ratio(ratio.median) + " (" + format_significant(ratio.low) + " to " +
+         format_significant(ratio.high) + ")";
+}
+
+std::string agreement(const Difference& difference) {
+  if (difference.differing == 0) return "results identical";
+  return format_count(difference.differing) + " of " + format_count(difference.compared) +
+         " values differ, by at most " + format_significant(difference.max_abs);
+}
+
+std::string warning(const Run& run) {
+  std::vector<std::string> faults;
+  for (const auto& m : run.measurements) {
+    if (m.faulty())
+      faults.push_back(run.label(m) + (m.status == Status::Failed ? " failed" : " gave a wrong result"));
+  }
+  return join(faults, "; ");
+}
+
+std::string sentence_without_a_pair(const Run& run, const Contenders& sides) {
+  for (const auto* alone : {sides.gpu, sides.cpu, sides.serial}) {
+    if (timed(alone)) return run.label(*alone) + " takes " + format_seconds(alone->kernel->median);
+  }
+  const auto checked =
+      std::ranges::count_if(run.measurements, [](const auto& m) { return m.check.has_value(); });
+  if (checked == 0) return "No variant has finished";
+  return format_count(checked, "variant") +
+         (run.request.mode == Mode::Measure ? " checked, but none is exact" : " checked, without timing");
+}
+
+}  // namespace
+
+Contenders contenders(const Run& run) {
+  Contenders sides;
+  for (const auto& m : run.measurements) {
+    if (m.status != Status::Ok || !m.exact() || !m.precision.empty()) continue;
+    Measurement const*& cpu_side = m.serial ? sides.serial : sides.cpu;
+    keep_faster(m.on_gpu() ? sides.gpu : cpu_side, m);
+  }
+  return sides;
+}
+
+Headline headline(const Run& run) {
+  const Contenders sides = contenders(run);
+  Headline result{.sentence = {}, .qualifiers = {}, .details = {}, .warning = warning(run)};
+  if (timed(sides.gpu) && timed(sides.cpu)) {
+    const Interval kernel = speedup(*sides.cpu->kernel, *sides.gpu->kernel);
+    const Interval whole = speedup(*sides.cpu->end_to_end, *sides.gpu->end_to_end);
+    result.sentence =
+        "The GPU's kernel is " + verdict_against(kernel, format_count(run.threads, "CPU thread"));
+    result.qualifiers.push_back(faster_or_slower(whole) + " with transfers");
+    result.details.push_back(run.label(*sides.gpu) + " against " + sides.cpu->variant + ": kernel " +
+                             with_interval(kernel) + ", with transfers " + with_interval(whole));
+  } else if (timed(sides.cpu) && timed(sides.serial)) {
+    const Interval kernel = speedup(*sides.serial->kernel, *sides.cpu->kernel);
+    result.sentence = "Tuned CPU code is " + verdict_against(kernel, "one plain thread");
+    result.qualifiers.emplace_back("no GPU result in this run");
+    result.details.push_back(sides.cpu->variant + " on " + format_count(run.threads, "thread") + " against " +
+                             sides.serial->variant + ": " + with_interval(kernel));
+  } else {
+    result.sentence = sentence_without_a_pair(run, sides);
+    if (timed(sides.gpu)) {
+      result.qualifiers.push_back(format_seconds(sides.gpu->end_to_end->median) + " with transfers");
+      result.qualifiers.emplace_back("no all-core CPU result to compare with");
+    }
+  }
+  if (timed(sides.gpu) && timed(sides.serial)) {
+    result.details.push_back("against one plain thread (" + sides.serial->variant + "): kernel " +
+                             with_interval(speedup(*sides.serial->kernel, *sides.gpu->kernel)));
+  }
+  if (run.pair) result.qualifiers.push_back(agreement(run.pair->difference));
+  return result;
+}
+
+}  // namespace gpulab

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compute/core/measurement.hpp"
+
+namespace gpulab {
+
+/// The two sides of a run's speedup. The pointers are into the run, and any of them can be null.
+struct Contenders {
+  /// The fastest exact all-core CPU variant at the data's precision.
+  const Measurement* cpu = nullptr;
+  /// The fastest exact GPU variant at the data's precision.
+  const Measurement* gpu = nullptr;
+  /// The exact variant that runs on one plain thread.
+  const Measurement* serial = nullptr;
+};
+
+/// In a run without sampling, where nothing is fastest, the first of each kind stands in.
+Contenders contenders(const Run& run);
+
+/// A run's answer in words.
+struct Headline {
+  std::string sentence;
+  /// The speedup with transfers, and whether the results agree.
+  std::vector<std::string> qualifiers;
+  /// Both sides by name, the intervals, and the figure against one thread.
+  std::vector<std::string> details;
+  /// Variants that failed or gave a wrong result. Empty if none did.
+  std::string warning;
+};
+
+Headline headline(const Run& run);
+
+}  // namespace gpulab

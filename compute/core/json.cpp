@@ -1,0 +1,262 @@
+#include "compute/core/json.hpp"
+
+#include "compute/core/headline.hpp"
+
+namespace gpulab {
+
+static std::string to_string(Cache cache) {
+  return cache == Cache::Cold ? "cold" : "warm";
+}
+
+static std::string to_string(Mode mode) {
+  return std::array{"measure", "once", "preview"}.at(static_cast<std::size_t>(mode));
+}
+
+static std::string to_string(Parameter::Kind kind) {
+  return std::array{"integer", "real", "choice", "sizes"}.at(static_cast<std::size_t>(kind));
+}
+
+/// An unknown name is an error: it must never fall back to "ok" or "identical".
+template <class Enum>
+static Enum enum_named(const Json& json, Enum last) {
+  for (int i = 0; i <= static_cast<int>(last); ++i) {
+    if (json == to_string(static_cast<Enum>(i))) return static_cast<Enum>(i);
+  }
+  throw std::invalid_argument("the value " + dump_json(json) + " is unknown");
+}
+
+#define GPULAB_JSON_ENUM(Enum, last)                     \
+  static void to_json(Json& json, const Enum& value) {   \
+    json = to_string(value);                             \
+  }                                                      \
+  static void from_json(const Json& json, Enum& value) { \
+    value = enum_named(json, Enum::last);                \
+  }
+
+GPULAB_JSON_ENUM(DType, Float64)
+GPULAB_JSON_ENUM(Cache, Warm)
+GPULAB_JSON_ENUM(Mode, Preview)
+GPULAB_JSON_ENUM(Status, Failed)
+GPULAB_JSON_ENUM(Verdict, Wrong)
+GPULAB_JSON_ENUM(Parameter::Kind, Sizes)
+
+void to_json(Json& json, const Parameters& value) {
+  json = Json::object();
+  for (const auto& entry : value.values) {
+    std::visit([&](const auto& held) { json[entry.first] = held; }, entry.second);
+  }
+}
+
+void from_json(const Json& json, Parameters& value) {
+  for (const auto& [key, item] : json.items()) {
+    if (item.is_number_integer()) {
+      value.values[key] = item.get<std::int64_t>();
+    } else if (item.is_number()) {
+      value.values[key] = item.get<double>();
+    } else if (item.is_array()) {
+      value.values[key] = item.get<Shape>();
+    } else {
+      value.values[key] = item.get<std::string>();
+    }
+  }
+}
+
+GPULAB_JSON_FIELDS(TensorSpec) {
+  io.required("dtype", v.dtype);
+  io.required("shape", v.shape);
+}
+
+GPULAB_JSON_FIELDS(Parameter) {
+  io.required("key", v.key);
+  io.required("kind", v.kind);
+  io.optional("help", v.help);
+  io.required("default", v.default_text);
+  io.optional("minimum", v.minimum);
+  io.optional("maximum", v.maximum);
+  io.optional("choices", v.choices);
+  io.optional("follows_input", v.follows_input);
+  io.optional("live", v.live);
+}
+
+GPULAB_JSON_FIELDS(Preset) {
+  io.required("name", v.name);
+  io.optional("summary", v.summary);
+  io.required("settings", v.settings);
+}
+
+GPULAB_JSON_FIELDS(TensorInfo) {
+  io.required("name", v.name);
+  io.optional("picture", v.picture);
+}
+
+GPULAB_JSON_FIELDS(VariantInfo) {
+  io.required("id", v.id);
+  io.optional("precision", v.precision);
+  io.optional("lesson", v.lesson);
+  io.optional("source_file", v.source_file);
+  io.optional("serial", v.serial);
+  io.optional("unavailable", v.unavailable);
+}
+
+GPULAB_JSON_FIELDS(WorkloadInfo) {
+  io.required("id", v.id);
+  io.required("title", v.title);
+  io.optional("summary", v.summary);
+  io.required("parameters", v.parameters);
+  io.required("presets", v.presets);
+  io.required("inputs", v.inputs);
+  io.required("outputs", v.outputs);
+  io.required("variants", v.variants);
+}
+
+GPULAB_JSON_FIELDS(CpuInfo) {
+  io.required("name", v.name);
+  io.optional("threads", v.threads);
+  io.optional("vector_instructions", v.vector_instructions);
+  io.optional("memory_bytes", v.memory_bytes);
+}
+
+GPULAB_JSON_FIELDS(GpuInfo) {
+  io.optional("index", v.index);
+  io.required("name", v.name);
+  io.optional("compute_capability", v.compute_capability);
+  io.optional("multiprocessors", v.multiprocessors);
+  io.optional("l2_bytes", v.l2_bytes);
+  io.optional("memory_bytes", v.memory_bytes);
+}
+
+GPULAB_JSON_FIELDS(Environment) {
+  io.required("cpu", v.cpu);
+  io.required("gpus", v.gpus);
+  io.optional("no_gpu_reason", v.no_gpu_reason);
+  io.optional("versions", v.versions);
+  io.optional("date", v.date);
+}
+
+GPULAB_JSON_FIELDS(Request) {
+  io.required("workload", v.workload);
+  io.optional("preset", v.preset);
+  io.optional("settings", v.settings);
+  io.optional("variants", v.variants);
+  io.optional("devices", v.devices);
+  io.optional("threads", v.threads);
+  io.optional("budget", v.budget);
+  io.optional("cache", v.cache);
+  io.optional("mode", v.mode);
+  io.optional("run_slow", v.run_slow);
+  io.optional("send_tensors", v.send_tensors);
+  io.optional("input_files", v.input_files);
+}
+
+GPULAB_JSON_FIELDS(Job) {
+  io.required("variant", v.variant);
+  io.required("device", v.device);
+  io.optional("unsupported", v.unsupported);
+}
+
+GPULAB_JSON_FIELDS(Plan) {
+  io.required("parameters", v.parameters);
+  io.required("derived", v.derived);
+  io.required("jobs", v.jobs);
+  io.required("host_bytes", v.host_bytes);
+  io.required("gpu_bytes", v.gpu_bytes);
+}
+
+GPULAB_JSON_FIELDS(Interval) {
+  io.required("median", v.median);
+  io.required("low", v.low);
+  io.required("high", v.high);
+}
+
+GPULAB_JSON_FIELDS(Timing) {
+  fields_of_Interval(io, v);
+  io.required("samples", v.samples);
+}
+
+GPULAB_JSON_FIELDS(Check) {
+  io.required("verdict", v.verdict);
+  io.required("compared", v.compared);
+  io.required("differing", v.differing);
+  io.unbounded("max_abs", v.max_abs);
+  io.unbounded("relative_l2", v.relative_l2);
+  io.optional("elements", v.elements);
+  io.optional("detail", v.detail);
+}
+
+GPULAB_JSON_FIELDS(Measurement) {
+  io.required("variant", v.variant);
+  io.required("device", v.device);
+  io.required("status", v.status);
+  if (v.status != Status::Ok) io.optional("reason", v.reason);
+  io.optional("precision", v.precision);
+  io.optional("serial", v.serial);
+  io.optional("first_call", v.first_call);
+  io.optional("kernel", v.kernel);
+  io.optional("end_to_end", v.end_to_end);
+  io.optional("bytes", v.bytes);
+  io.optional("flops", v.flops);
+  io.optional("check", v.check);
+  io.optional("notes", v.notes);
+}
+
+GPULAB_JSON_FIELDS(ReportLine) {
+  io.required("key", v.key);
+  io.required("label", v.label);
+  io.required("text", v.text);
+  io.optional("value", v.value);
+}
+
+GPULAB_JSON_FIELDS(PairDifference) {
+  io.required("left", v.left);
+  io.required("right", v.right);
+  io.required("compared", v.difference.compared);
+  io.required("differing", v.difference.differing);
+  io.required("non_finite", v.difference.non_finite);
+  io.unbounded("max_abs", v.difference.max_abs);
+  io.unbounded("sum", v.difference.sum);
+  io.unbounded("sum_abs", v.difference.sum_abs);
+}
+
+template <class Io, class Self>
+static void fields_of_run(Io io, Self& v) {
+  io.optional("request", v.request);
+  io.required("workload", v.request.workload);
+  io.required("parameters", v.parameters);
+  io.optional("summary", v.summary);
+  io.optional("threads", v.threads);
+  io.optional("working_set", v.working_set);
+  io.required("measurements", v.measurements);
+  io.optional("difference", v.pair);
+  io.optional("report", v.report);
+}
+
+void to_json(Json& json, const Run& value) {
+  json = {{"workload", value.request.workload}};  // First, for whoever reads the file.
+  fields_of_run(FieldWriter(json), value);
+  // Derived, so written for scripts and never read back.
+  const Contenders sides = contenders(value);
+  if (sides.cpu == nullptr || sides.gpu == nullptr || !sides.cpu->timed() || !sides.gpu->timed()) return;
+  json["speedup"] = {{"cpu", sides.cpu->variant},
+                     {"gpu", sides.gpu->variant},
+                     {"device", sides.gpu->device},
+                     {"kernel", speedup(*sides.cpu->kernel, *sides.gpu->kernel)},
+                     {"end_to_end", speedup(*sides.cpu->end_to_end, *sides.gpu->end_to_end)}};
+}
+
+void from_json(const Json& json, Run& value) {
+  fields_of_run(FieldReader(json), value);
+}
+
+Json parse_json(std::string_view text) {
+  static constexpr int deepest = 64;
+  return Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
+    if (depth > deepest) throw std::invalid_argument("values are nested more than 64 deep");
+    return true;
+  });
+}
+
+std::string dump_json(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace gpulab

@@ -1,0 +1,23 @@
+#include "compute/core/measurement.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace gpulab {
+
+std::string to_string(Status status) {
+  constexpr std::array names{"ok", "unsupported", "skipped", "cancelled", "failed"};
+  return names.at(static_cast<std::size_t>(status));
+}
+
+std::string to_string(Verdict verdict) {
+  constexpr std::array names{"identical", "rounding", "approximate", "expected-failure", "wrong"};
+  return names.at(static_cast<std::size_t>(verdict));
+}
+
+std::string Run::label(const Measurement& measurement) const {
+  const bool several = std::ranges::count(measurements, measurement.variant, &Measurement::variant) > 1;
+  return several ? measurement.key() : measurement.variant;
+}
+
+}  // namespace gpulab

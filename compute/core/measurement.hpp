@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compute/core/comparison.hpp"
+#include "compute/core/environment.hpp"
+#include "compute/core/request.hpp"
+#include "compute/core/statistics.hpp"
+
+namespace gpulab {
+
+enum class Status { Ok, Unsupported, Skipped, Cancelled, Failed };
+
+/// From best to worst.
+enum class Verdict { Identical, Rounding, Approximate, ExpectedFailure, Wrong };
+
+std::string to_string(Status status);
+std::string to_string(Verdict verdict);
+
+/// How an output compares with the float64 reference, rounded to the output's type.
+struct Check {
+  Verdict verdict = Verdict::Identical;
+  std::int64_t compared = 0;
+  std::int64_t differing = 0;
+  double max_abs = 0;
+  double relative_l2 = 0;
+  /// Elements of the output. More than `compared` where the reference is a sample of rows.
+  std::int64_t elements = 0;
+  /// What went wrong, or what limits the check.
+  std::string detail{};
+};
+
+struct Measurement {
+  std::string variant;
+  std::string device;
+  Status status = Status::Ok;
+  std::string reason{};
+  std::string precision{};
+  bool serial = false;
+  std::optional<double> first_call{};
+  std::optional<Timing> kernel{};
+  std::optional<Timing> end_to_end{};
+  double bytes = 0;
+  double flops = 0;
+  std::optional<Check> check{};
+  /// Whatever a reader must know to trust the figures.
+  std::vector<std::string> notes{};
+
+  bool on_gpu() const { return device != "cpu"; }
+  bool timed() const { return status == Status::Ok && kernel && end_to_end; }
+  /// Right to within the rounding of its data type.
+  bool exact() const { return check && check->verdict <= Verdict::Rounding; }
+  bool faulty() const { return status == Status::Failed || (check && check->verdict == Verdict::Wrong); }
+  /// Unique within a run.
+  std::string key() const { return variant + "@" + device; }
+};
+
+/// One line of a workload's own report.
+struct ReportLine {
+  std::string key;
+  std::string label;
+  std::string text;
+  std::optional<double> value{};
+};
+
+/// How the outputs on the two sides of the headline differ from each other.
+struct PairDifference {
+  std::string left;
+  std::string right;
+  Difference difference;
+};
+
+struct Run {
+  Request request;
+  Parameters parameters;
+  /// A few words for a list, such as "64x256x256 uint8".
+  std::string summary;
+  int threads = 1;
+  /// The bytes of the input and output tensors, to compare with a cache's size.
+  double working_set = 0;
+  std::vector<Measurement> measurements;
+  std::optional<PairDifference> pair;
+  std::vector<ReportLine> report;
+
+  /// The variant's id, with its device if the run has it on several.
+  std::string label(const Measurement& measurement) const;
+};
+
+/// What a results file holds.
+struct Results {
+  Environment environment;
+  std::vector<Run> runs;
+};
+
+}  // namespace gpulab

@@ -1,0 +1,69 @@
+#include "compute/core/memory.hpp"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <fstream>
+#include <optional>
+
+#include "compute/core/errors.hpp"
+#include "compute/core/parameter.hpp"
+#include "compute/core/text.hpp"
+
+namespace gpulab {
+namespace {
+
+/// The number after the word `key` in a kernel status file, or its first word if `key` is empty.
+std::optional<double> read_number(const std::string& path, const std::string& key = {}) {
+  std::ifstream file(path);
+  std::string word;
+  while (!key.empty() && file >> word && word != key) {
+  }
+  return file >> word ? parse_number(word) : std::nullopt;
+}
+
+/// What is left under a control group's limit. Cached file pages count as used, but give way.
+std::optional<double> container_room(const std::string& folder, const std::string& limit_file,
+                                     const std::string& usage_file) {
+  const auto limit = read_number(folder + limit_file);
+  if (!limit) return std::nullopt;
+  return *limit - read_number(folder + usage_file).value_or(0) +
+         read_number(folder + "memory.stat", "inactive_file").value_or(0);
+}
+
+std::optional<double> address_space_room() {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_AS, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY) return std::nullopt;
+  return static_cast<double>(limit.rlim_cur) - 1024 * read_number("/proc/self/status", "VmSize:").value_or(0);
+}
+
+}  // namespace
+
+double total_host_memory() {
+  return static_cast<double>(sysconf(_SC_PHYS_PAGES)) * static_cast<double>(sysconf(_SC_PAGESIZE));
+}
+
+double available_host_memory() {
+  double room = 1024 * read_number("/proc/meminfo", "MemAvailable:").value_or(total_host_memory() / 1024);
+  for (const auto limit :
+       {container_room("/sys/fs/cgroup/", "memory.max", "memory.current"),
+        container_room("/sys/fs/cgroup/memory/", "memory.limit_in_bytes", "memory.usage_in_bytes"),
+        address_space_room()}) {
+    room = std::min(room, limit.value_or(room));
+  }
+  return std::max(room, 0.0);
+}
+
+std::string describe_shortfall(const std::string& what, double needed, double available,
+                               const std::string& kind) {
+  return what + " needs " + format_bytes(needed) + " of " + kind + ", and " + format_bytes(available) +
+         " is available; choose a smaller size";
+}
+
+void require_host_memory(double bytes, const std::string& what) {
+  const double available = available_host_memory();
+  if (bytes > available) throw InputError(describe_shortfall(what, bytes, available, "memory"));
+}
+
+}  // namespace gpulab

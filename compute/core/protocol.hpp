@@ -1,0 +1,137 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <optional>
+#include <span>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "compute/core/description.hpp"
+#include "compute/core/measurement.hpp"
+
+// What a client and an engine say to each other. A frame is "GPLB", the length of a JSON header as four
+// little-endian bytes, that header, and then the raw bytes of the tensor if the header describes one.
+namespace gpulab {
+
+inline constexpr int protocol_version = 1;
+
+namespace message {
+
+// From the client.
+
+/// Asks what a request would come to. Answered at once, during a run too, by Planned or Refused.
+struct AskPlan {
+  Request request;
+  TensorSpecs inputs;
+};
+
+/// Stores an input for later runs, so that a large photo crosses the pipe once.
+struct PutInput {
+  std::string name;
+  Tensor tensor;
+};
+
+/// Answered by Refused, or by Started, any number of Progress, Data and Measured, and Finished.
+struct Start {
+  Request request;
+  /// The stored inputs to use. The others are dropped.
+  std::vector<std::string> inputs{};
+  /// What an engine that died had already measured: these jobs are not run again.
+  std::vector<Measurement> done{};
+};
+
+struct Stop {};
+
+// From the engine.
+
+struct Hello {
+  int protocol = protocol_version;
+  Environment environment;
+  std::vector<WorkloadInfo> workloads;
+};
+
+struct Planned {
+  Plan plan;
+};
+
+struct Refused {
+  enum class Cause { BadInput, NoDevice, Failure };
+  Cause cause = Cause::Failure;
+  std::string reason;
+  std::string field{};
+};
+
+struct Started {
+  /// Without measurements yet.
+  Run run;
+  std::vector<Job> jobs;
+};
+
+struct Progress {
+  /// An index into the jobs, or -1 outside any.
+  int job = -1;
+  std::string activity;
+  /// Of the whole run.
+  double fraction = 0;
+};
+
+struct Data {
+  /// A measurement's key, or `input_source`.
+  std::string source;
+  std::string name;
+  /// Empty if `same_as` names an earlier source with the same bits.
+  Tensor tensor;
+  std::string same_as{};
+};
+
+struct Measured {
+  Measurement measurement;
+};
+
+struct Finished {
+  std::optional<PairDifference> pair;
+  std::vector<ReportLine> report;
+};
+
+}  // namespace message
+
+inline constexpr const char* input_source = "input";
+/// As `same_as`: the tensor that the client itself put under this name.
+inline constexpr const char* file_source = "file";
+
+struct Message {
+  /// The run or question that this belongs to. Receivers drop what is stale.
+  std::int64_t id = 0;
+  std::variant<message::Stop, message::AskPlan, message::PutInput, message::Start, message::Hello,
+               message::Planned, message::Refused, message::Started, message::Progress, message::Data,
+               message::Measured, message::Finished>
+      body;
+};
+
+/// A message ready for the pipe. The payload is shared with the message, not copied.
+struct Frame {
+  std::string head;
+  Tensor payload;
+};
+
+Frame encode(const Message& message);
+
+/// Turns a byte stream, in pieces of any size, back into messages.
+class Decoder {
+ public:
+  /// Throws ProtocolError, after which the stream cannot be trusted.
+  void feed(std::span<const std::byte> bytes);
+  std::optional<Message> next();
+
+ private:
+  void finish_head();
+
+  std::string head_;
+  std::optional<Message> awaiting_payload_;
+  std::span<std::byte> payload_room_;
+  std::deque<Message> ready_;
+};
+
+}  // namespace gpulab

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compute/core/parameter.hpp"
+
+namespace gpulab {
+
+enum class Mode {
+  Measure,  ///< check, then sample
+  Once,     ///< run and check, without sampling
+  Preview   ///< only compute the outputs, for a live view
+};
+
+enum class Cache { Cold, Warm };
+
+/// What to run. The window and the command line both fill in one of these, and nothing else.
+struct Request {
+  std::string workload;
+  /// Empty for the workload's first preset.
+  std::string preset{};
+  /// Laid over the preset.
+  Settings settings{};
+  /// Empty for all.
+  std::vector<std::string> variants{};
+  /// Empty for the CPU and the first GPU, if there is one.
+  std::vector<std::string> devices{};
+  /// 0 for all that the process may use.
+  int threads = 0;
+  double budget = 1;
+  Cache cache = Cache::Cold;
+  Mode mode = Mode::Measure;
+  /// Run variants that would be skipped for taking many times the budget.
+  bool run_slow = false;
+  /// Send the inputs and every variant's outputs back to the client.
+  bool send_tensors = false;
+  /// Where each input came from. Only a record: the client reads the files and sends their tensors.
+  std::map<std::string, std::string> input_files{};
+
+  bool operator==(const Request&) const = default;
+};
+
+/// One variant on one device.
+struct Job {
+  std::string variant;
+  std::string device;
+  /// Why it will not run. Empty if it will.
+  std::string unsupported{};
+};
+
+/// What a request comes to, worked out before anything is allocated.
+struct Plan {
+  Parameters parameters;
+  /// Parameters that a file or a random draw decided, each with the reason.
+  std::map<std::string, std::string> derived;
+  std::vector<Job> jobs;
+  double host_bytes = 0;
+  double gpu_bytes = 0;
+};
+
+}  // namespace gpulab

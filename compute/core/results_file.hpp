@@ -1,0 +1,24 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compute/core/description.hpp"
+#include "compute/core/measurement.hpp"
+
+// The JSON documents that gpulab writes for scripts and for itself.
+namespace gpulab {
+
+inline constexpr int results_version = 1;
+
+std::string results_json(const Results& results);
+std::string environment_json(const Environment& environment);
+std::string catalog_json(const std::vector<WorkloadInfo>& workloads);
+
+/// Whether the file starts as a JSON object does, whatever its name.
+bool looks_like_json(const std::string& path);
+
+/// Throws InputError, saying whether the file is damaged, foreign or newer than this program.
+Results read_results(const std::string& path);
+
+}  // namespace gpulab

@@ -1,0 +1,54 @@
+#include "compute/core/statistics.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <stdexcept>
+
+namespace gpulab {
+namespace {
+
+// The number of samples below the true median is Binomial(n, 1/2). This is how many can be left out
+// at each end while the chance of missing the median on that side stays within 2.5%.
+std::size_t samples_outside_interval(std::size_t n) {
+  double log_term = -static_cast<double>(n) * std::log(2.0);
+  double tail = std::exp(log_term);
+  std::size_t outside = 0;
+  for (;; ++outside) {
+    log_term += std::log(static_cast<double>(n - outside) / static_cast<double>(outside + 1));
+    tail += std::exp(log_term);
+    if (tail > 0.025) return outside;
+  }
+}
+
+std::vector<double> sorted(std::span<const double> samples) {
+  if (samples.empty()) throw std::invalid_argument("no samples to summarize");
+  std::vector<double> ordered(samples.begin(), samples.end());
+  std::ranges::sort(ordered);
+  return ordered;
+}
+
+double middle(const std::vector<double>& ordered) {
+  return (ordered[(ordered.size() - 1) / 2] + ordered[ordered.size() / 2]) / 2;
+}
+
+}  // namespace
+
+double Interval::relative_width() const {
+  return median > 0 ? std::max(high - median, median - low) / median : 0;
+}
+
+double median_of(std::span<const double> samples) {
+  return middle(sorted(samples));
+}
+
+Timing summarize(std::vector<double> samples) {
+  const auto ordered = sorted(samples);
+  const std::size_t outside = samples_outside_interval(ordered.size());
+  return {{middle(ordered), ordered[outside], ordered[ordered.size() - 1 - outside]}, std::move(samples)};
+}
+
+Interval speedup(const Interval& slow, const Interval& fast) {
+  return {slow.median / fast.median, slow.low / fast.high, slow.high / fast.low};
+}
+
+}  // namespace gpulab

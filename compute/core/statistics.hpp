@@ -1,0 +1,32 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+namespace gpulab {
+
+/// An estimate with its 95% interval.
+struct Interval {
+  double median = 0;
+  double low = 0;
+  double high = 0;
+
+  /// The longer arm of the interval, as a share of the estimate.
+  double relative_width() const;
+};
+
+/// Samples in seconds, in the order taken, with their median.
+struct Timing : Interval {
+  std::vector<double> samples;
+};
+
+double median_of(std::span<const double> samples);
+
+/// The median, and an interval from order statistics, which assumes nothing about the distribution.
+/// Fewer than six samples cannot reach 95%: they give their whole range.
+Timing summarize(std::vector<double> samples);
+
+/// How many times faster `fast` is than `slow`. The interval takes the far ends of both, so it errs wide.
+Interval speedup(const Interval& slow, const Interval& fast);
+
+}  // namespace gpulab

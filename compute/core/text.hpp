@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// Numbers as people say them. Nothing here depends on the locale.
+namespace gpulab {
+
+/// "1.23", "45.0", "1,230", "1.19e-07".
+std::string format_significant(double value, int digits = 3);
+/// The shortest text that reads back as the same double.
+std::string format_exact(double value);
+std::string format_count(std::int64_t count);
+/// "1 thread", "16 threads".
+std::string format_count(std::int64_t count, const std::string& noun);
+std::string format_seconds(double seconds);
+std::string format_bytes(double bytes);
+std::string format_ratio(double ratio);
+std::string format_percent(double share);
+
+std::string join(const std::vector<std::string>& parts, std::string_view separator);
+std::vector<std::string> split(std::string_view text, std::string_view separators);
+std::string trim(std::string_view text);
+
+}  // namespace gpulab

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <optional>
+
+#include "compute/core/backend.hpp"
+#include "compute/core/environment.hpp"
+#include "compute/cuda/staged_copy.hpp"
+#include "compute/cuda/timer.hpp"
+
+namespace gpulab::cuda {
+
+class CudaBackend final : public Backend {
+ public:
+  /// The GPU must be the calling thread's current device.
+  explicit CudaBackend(GpuInfo gpu);
+
+  /// Variants launch everything on this stream: work elsewhere is not timed.
+  cudaStream_t stream() const { return stream_.get(); }
+
+  bool is_host() const override { return false; }
+  void begin_job(int threads) override;
+  std::vector<std::string> notes() const override;
+
+  double free_memory() override;
+  std::shared_ptr<std::byte> allocate(std::size_t bytes) override { return allocate_device(bytes); }
+  void fill(std::byte* target, std::byte value, std::size_t bytes) override;
+  void upload(std::byte* target, const std::byte* host, std::size_t bytes) override;
+  void download(std::byte* host, const std::byte* source, std::size_t bytes) override;
+
+  void synchronize() override;
+  void limit_backlog() override;
+  double time_kernel(const Kernel& kernel, Cache cache) override { return timer_.time(kernel, cache); }
+  double clock_hz() override { return timer_.clock_hz(); }
+  bool healthy() override { return cudaDeviceSynchronize() == cudaSuccess; }
+
+ private:
+  GpuInfo gpu_;
+  Stream stream_ = make_stream();
+  Timer timer_;
+  std::optional<StagedCopy> staged_;
+  int staged_threads_ = 0;
+  std::array<Event, 2> backlog_marks_{make_event(), make_event()};
+};
+
+}  // namespace gpulab::cuda

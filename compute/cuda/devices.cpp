@@ -1,0 +1,65 @@
+#include "compute/cuda/devices.hpp"
+
+#include <cstdlib>
+
+#include "compute/cuda/cuda_backend.hpp"
+
+namespace gpulab::cuda {
+namespace {
+
+std::string version_text(int version) {
+  return std::to_string(version / 1000) + "." + std::to_string(version % 1000 / 10);
+}
+
+std::string why_no_gpu(cudaError_t error, int driver) {
+  if (driver == 0)
+    return "no NVIDIA driver is installed; with an NVIDIA card, install its driver and restart";
+  if (error == cudaErrorInsufficientDriver) {
+    return "the NVIDIA driver supports CUDA " + version_text(driver) + " and this build needs " +
+           version_text(CUDART_VERSION) + "; update the driver, or build with an older CUDA toolkit";
+  }
+  if (error != cudaErrorNoDevice && error != cudaSuccess) return describe(error);
+  if (const char* visible = std::getenv("CUDA_VISIBLE_DEVICES")) {
+    return std::string("CUDA_VISIBLE_DEVICES='") + visible + "' leaves no GPU visible; unset it";
+  }
+  return "the NVIDIA driver sees no GPU; check the card with nvidia-smi";
+}
+
+GpuInfo describe_gpu(int index) {
+  cudaDeviceProp properties{};
+  check(cudaGetDeviceProperties(&properties, index));
+  return {.index = index,
+          .name = properties.name,
+          .compute_capability = std::to_string(properties.major) + "." + std::to_string(properties.minor),
+          .multiprocessors = properties.multiProcessorCount,
+          .l2_bytes = properties.l2CacheSize,
+          .memory_bytes = static_cast<std::int64_t>(properties.totalGlobalMem)};
+}
+
+}  // namespace
+
+void probe_gpus(Environment& environment) {
+  environment.versions["nvcc"] = GPULAB_NVCC_VERSION;
+  environment.versions["cuda_runtime"] = version_text(CUDART_VERSION);
+  int driver = 0;
+  if (cudaDriverGetVersion(&driver) == cudaSuccess && driver > 0) {
+    environment.versions["cuda_driver"] = version_text(driver);
+  }
+  int count = 0;
+  if (const cudaError_t error = cudaGetDeviceCount(&count); error != cudaSuccess || count == 0) {
+    environment.no_gpu_reason = why_no_gpu(error, driver);
+    return;
+  }
+  try {
+    for (int index = 0; index < count; ++index) environment.gpus.push_back(describe_gpu(index));
+  } catch (const CudaError& error) {
+    if (environment.gpus.empty()) environment.no_gpu_reason = error.what();
+  }
+}
+
+std::unique_ptr<Backend> make_backend(const GpuInfo& gpu) {
+  check(cudaSetDevice(gpu.index));
+  return std::make_unique<CudaBackend>(gpu);
+}
+
+}  // namespace gpulab::cuda

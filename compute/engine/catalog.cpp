@@ -1,0 +1,54 @@
+#include "compute/engine/catalog.hpp"
+
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
+#include "compute/workloads/hue/hue.hpp"
+
+namespace gpulab {
+
+Catalog standard_catalog() {
+  Catalog catalog;
+  catalog.add(hue::make_workload());
+  return catalog;
+}
+
+void Catalog::add(std::shared_ptr<const Workload> workload) {
+  Entry entry{.workload = nullptr, .variants = workload->variants(), .info = workload->info()};
+  entry.workload = std::move(workload);
+  for (const auto& variant : entry.variants) {
+    entry.info.variants.push_back(
+        {.id = variant.id,
+         .precision = variant.precision,
+         .lesson = variant.lesson,
+         .source_file = "compute/workloads/" + entry.id() + "/" + variant.code.file,
+         .serial = variant.serial,
+         .unavailable =
+             variant.code.prepare ? "" : std::string("not built: it needs ") + variant.code.needs});
+  }
+  entries_.push_back(std::move(entry));
+}
+
+const Catalog::Entry& Catalog::find(const std::string& id) const {
+  if (const auto* entry = find_by(entries_, &Entry::id, id)) return *entry;
+  throw InputError("there is no workload '" + id + "'; use one of " +
+                   join(names_of(entries_, &Entry::id), ", "));
+}
+
+std::vector<WorkloadInfo> Catalog::describe(const Environment& environment) const {
+  std::vector<WorkloadInfo> workloads;
+  for (const auto& entry : entries_) {
+    workloads.push_back(entry.info);
+    for (auto& variant : workloads.back().variants)
+      variant.unavailable = why_unavailable(variant, environment);
+  }
+  return workloads;
+}
+
+std::string why_unavailable(const VariantInfo& variant, const Environment& environment) {
+  if (variant.unavailable.empty() && variant.on_gpu() && environment.gpus.empty()) {
+    return "no GPU: " + environment.no_gpu_reason;
+  }
+  return variant.unavailable;
+}
+
+}  // namespace gpulab

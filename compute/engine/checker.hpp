@@ -1,0 +1,41 @@
+#pragma once
+
+#include <functional>
+
+#include "compute/workloads/workload.hpp"
+
+namespace gpulab {
+
+/// Judges one variant's outputs against the reference, by the workload's bounds.
+class Checker {
+ public:
+  Checker(const Workload& workload, const Problem& problem, const Tensors& inputs,
+          const References& references, const Variant& variant, Workers workers)
+      : workload_(workload),
+        problem_(problem),
+        inputs_(inputs),
+        references_(references),
+        variant_(variant),
+        workers_(workers) {}
+
+  /// Outputs are filled with this before the run that gets checked. As a float, it is a NaN.
+  static constexpr std::byte first_poison{0xFF};
+
+  /// Judges `outputs`, which `execution` made over `first_poison`. Any byte can be a right answer, so if
+  /// some still look like poison, `run_again` is called over another poison to tell which were never written.
+  Check check(const Execution& execution, const Tensors& outputs,
+              const std::function<void()>& run_again) const;
+
+  /// The values and the guard bands, without the search for poison.
+  Check check_values(const Execution& execution, const Tensors& outputs) const;
+
+ private:
+  const Workload& workload_;
+  const Problem& problem_;
+  const Tensors& inputs_;
+  const References& references_;
+  const Variant& variant_;
+  Workers workers_;
+};
+
+}  // namespace gpulab

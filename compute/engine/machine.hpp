@@ -1,0 +1,32 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <string>
+
+#include "compute/core/backend.hpp"
+#include "compute/core/environment.hpp"
+
+namespace gpulab {
+
+/// The devices that this engine can use.
+class Machine {
+ public:
+  Machine();
+
+  /// Safe to read from any thread.
+  const Environment& environment() const { return environment_; }
+  /// For "cpu" or "cuda:N". Opened on first use, since a CUDA context takes time and memory.
+  Backend& backend(const std::string& device);
+  /// False once a device has had a fault that only a new process mends.
+  bool healthy() const { return healthy_; }
+  /// Asks the device how it is after a failure.
+  void check_health(const std::string& device);
+
+ private:
+  Environment environment_;
+  std::map<std::string, std::unique_ptr<Backend>> backends_;
+  bool healthy_ = true;
+};
+
+}  // namespace gpulab

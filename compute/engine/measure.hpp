@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "compute/workloads/workload.hpp"
+
+namespace gpulab {
+
+/// What every variant of a run shares.
+struct Bench {
+  const Workload& workload;
+  const Problem& problem;
+  const Request& request;
+  const Tensors& inputs;
+  const References& references;
+  Workers workers;
+  /// Hears what is being done, and the share of this variant's work that is over. Called between samples.
+  std::function<void(const std::string& activity, double share)> announce;
+};
+
+/// Checks and then times one variant, filling in `measurement`, and returns the outputs that were checked.
+/// Throws Unsupported, TooSlow, Cancelled, or what the device throws.
+Tensors measure(const Bench& bench, const Variant& variant, Backend& backend, Measurement& measurement);
+
+}  // namespace gpulab

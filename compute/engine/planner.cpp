@@ -1,0 +1,150 @@
+#include "compute/engine/planner.hpp"
+
+#include <algorithm>
+
+#include "compute/core/errors.hpp"
+#include "compute/core/memory.hpp"
+#include "compute/core/text.hpp"
+
+namespace gpulab {
+namespace {
+
+using Names = std::vector<std::string>;
+
+constexpr int most_threads = 1024;
+
+bool contains(const Names& names, const std::string& name) {
+  return std::ranges::find(names, name) != names.end();
+}
+
+template <class Items, class Field>
+const auto& require(const Items& items, Field field, const std::string& name, const std::string& workload,
+                    const std::string& kind) {
+  if (const auto* item = find_by(items, field, name)) return *item;
+  throw InputError(workload + " has no " + kind + " '" + name + "'; use one of " +
+                   join(names_of(items, field), ", "));
+}
+
+Parameters parse_parameters(const WorkloadInfo& info, const Request& request) {
+  const Preset& preset = request.preset.empty()
+                             ? info.presets.front()
+                             : require(info.presets, &Preset::name, request.preset, info.id, "preset");
+  Settings settings = request.settings;
+  settings.insert(preset.settings.begin(), preset.settings.end());
+  for (const auto& [key, text] : settings)
+    require(info.parameters, &Parameter::key, key, info.id, "parameter");
+  Parameters parameters;
+  for (const auto& parameter : info.parameters) {
+    const auto given = settings.find(parameter.key);
+    parameters.values[parameter.key] =
+        parameter.parse(given == settings.end() ? parameter.default_text : given->second);
+  }
+  return parameters;
+}
+
+void require_device(const std::string& device, const Environment& environment) {
+  if (device == "cpu" || find_by(environment.gpus, &GpuInfo::device, device) != nullptr) return;
+  if (!device.starts_with("cuda:") || device.size() == 5 ||
+      device.find_first_not_of("0123456789", 5) != std::string::npos) {
+    throw InputError("device: '" + device + "' is not a device; use cpu or cuda:N, such as cuda:0", "device");
+  }
+  if (environment.gpus.empty()) throw NoDeviceError(environment.no_gpu_reason);
+  throw NoDeviceError("there is no " + device + "; this machine has " +
+                      join(names_of(environment.gpus, &GpuInfo::device), ", "));
+}
+
+Names choose_devices(const Request& request, const Environment& environment) {
+  // Without a GPU, its variants are still listed by default, with the reason that they did not run.
+  if (request.devices.empty()) return {"cpu", "cuda:0"};
+  Names devices;
+  for (const auto& device : request.devices) {
+    require_device(device, environment);
+    if (!contains(devices, device)) devices.push_back(device);
+  }
+  std::ranges::sort(devices);
+  return devices;
+}
+
+void require_runnable(const VariantInfo& variant, const std::vector<Job>& jobs,
+                      const Environment& environment) {
+  if (variant.on_gpu() && environment.gpus.empty()) throw NoDeviceError(environment.no_gpu_reason);
+  if (!variant.unavailable.empty()) throw InputError(variant.id + " is " + variant.unavailable, "variants");
+  if (find_by(jobs, &Job::variant, variant.id) == nullptr) {
+    throw InputError(
+        variant.id + " runs on none of the chosen devices; add " + (variant.on_gpu() ? "a GPU" : "the CPU"),
+        "variants");
+  }
+}
+
+std::vector<Job> list_jobs(const WorkloadInfo& info, const Request& request, const Environment& environment) {
+  std::vector<Job> jobs;
+  for (const auto& device : choose_devices(request, environment)) {
+    for (const auto& variant : info.variants) {
+      const bool wanted = request.variants.empty() || contains(request.variants, variant.id);
+      if (wanted && variant.on_gpu() == (device != "cpu")) {
+        jobs.push_back({variant.id, device, why_unavailable(variant, environment)});
+      }
+    }
+  }
+  for (const auto& id : request.variants) {
+    require_runnable(require(info.variants, &VariantInfo::id, id, info.id, "variant"), jobs, environment);
+  }
+  return jobs;
+}
+
+bool will_run(const Job& job) {
+  return job.unsupported.empty();
+}
+
+void count_memory(Plan& plan, const Problem& problem, const Request& request) {
+  const double inputs = estimated_bytes(problem.inputs);
+  const double outputs = estimated_bytes(problem.outputs);
+  const auto jobs = static_cast<double>(std::ranges::count_if(plan.jobs, will_run));
+  const auto runs_on = [&](bool cpu) {
+    return std::ranges::any_of(plan.jobs,
+                               [&](const Job& job) { return will_run(job) && (job.device == "cpu") == cpu; });
+  };
+  // Copies of the outputs: the reference, its weights, two being checked, and those of the three contenders.
+  plan.host_bytes = inputs + outputs * (4 + std::min(jobs - 1, 3.0));
+  if (runs_on(true)) plan.host_bytes += outputs + problem.scratch_bytes;
+  if (request.send_tensors) plan.host_bytes += inputs + outputs * jobs;
+  if (runs_on(false)) plan.gpu_bytes = inputs + outputs + problem.scratch_bytes;
+}
+
+}  // namespace
+
+PlannedRun plan_run(const Catalog& catalog, const Environment& environment, const Request& request,
+                    const TensorSpecs& files) {
+  const Catalog::Entry& entry = catalog.find(request.workload);
+  const WorkloadInfo& info = entry.info;
+  if (request.threads < 0 || request.threads > most_threads) {
+    throw InputError("threads: use a number from 1 to " + std::to_string(most_threads), "threads");
+  }
+  if (request.budget <= 0) throw InputError("budget: use a number of seconds above 0", "budget");
+  for (const auto& [name, spec] : files) require(info.inputs, &TensorInfo::name, name, info.id, "input");
+
+  Problem problem = entry.workload->resolve(parse_parameters(info, request), request.settings, files);
+  Plan plan{.parameters = problem.parameters,
+            .derived = problem.derived,
+            .jobs = list_jobs(info, request, environment)};
+  count_memory(plan, problem, request);
+  require_host_memory(plan.host_bytes, info.id + " at " + problem.summary);
+  for (const auto& gpu : environment.gpus)
+    fit_to_gpu(plan, request, gpu.device(), static_cast<double>(gpu.memory_bytes));
+  const int threads = request.threads > 0 ? request.threads : environment.cpu.threads;
+  return {&entry, std::move(problem), std::move(plan), threads};
+}
+
+void fit_to_gpu(Plan& plan, const Request& request, const std::string& device, double available) {
+  if (plan.gpu_bytes <= available || find_by(plan.jobs, &Job::device, device) == nullptr) return;
+  const std::string reason =
+      describe_shortfall("this size", plan.gpu_bytes, available, "memory on " + device);
+  for (auto& job : plan.jobs) {
+    if (job.device == device) job.unsupported = reason;
+  }
+  if (!request.devices.empty() || !request.variants.empty() || std::ranges::none_of(plan.jobs, will_run)) {
+    throw InputError(reason);
+  }
+}
+
+}  // namespace gpulab

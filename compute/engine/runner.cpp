@@ -1,0 +1,249 @@
+#include "compute/engine/runner.hpp"
+
+#include "compute/core/errors.hpp"
+#include "compute/core/headline.hpp"
+#include "compute/core/text.hpp"
+#include "compute/engine/measure.hpp"
+#include "compute/engine/planner.hpp"
+
+namespace gpulab {
+namespace {
+
+// Each message wakes the client, which competes with the CPU variant being timed.
+constexpr double progress_interval = 0.1;
+
+class Runner {
+ public:
+  Runner(PlannedRun planned, Machine& machine, const message::Start& start, const std::atomic<bool>& stop,
+         const Send& send)
+      : planned_(std::move(planned)),
+        machine_(machine),
+        start_(start),
+        stop_(stop),
+        send_(send),
+        pacer_(stop, [this](double share) { send_progress(activity_ + ", " + format_percent(share)); }) {}
+
+  void run(const Tensors& files) {
+    fit_to_free_gpu_memory();
+    run_.request = start_.request;
+    run_.parameters = planned_.problem.parameters;
+    run_.summary = planned_.problem.summary;
+    run_.threads = planned_.threads;
+    run_.working_set = estimated_bytes(planned_.problem.inputs) + estimated_bytes(planned_.problem.outputs);
+    send_(message::Started{run_, jobs()});
+    run_.measurements = start_.done;
+    prepare(files);
+    for (job_ = static_cast<int>(start_.done.size()); std::cmp_less(job_, jobs().size()); ++job_) {
+      run_job(jobs()[job_]);
+      if (!machine_.healthy()) return;
+    }
+    finish();
+  }
+
+ private:
+  const std::vector<Job>& jobs() const { return planned_.plan.jobs; }
+  const Workload& workload() const { return *planned_.entry->workload; }
+  Workers workers() { return {pacer_, planned_.threads}; }
+
+  void fit_to_free_gpu_memory() {
+    for (const auto& gpu : machine_.environment().gpus) {
+      const Job* job = find_by(jobs(), &Job::device, gpu.device());
+      if (job == nullptr || !job->unsupported.empty()) continue;
+      double available = 0;
+      try {
+        available = machine_.backend(gpu.device()).free_memory();
+      } catch (const std::runtime_error&) {
+        continue;  // Its own variants will fail with the cause, and the CPU's still run.
+      }
+      fit_to_gpu(planned_.plan, start_.request, gpu.device(), available);
+    }
+  }
+
+  void prepare(const Tensors& files) {
+    // Not timed, so all the machine's threads may help.
+    const Workers helpers(pacer_, machine_.environment().cpu.threads);
+    try {
+      begin("making the inputs");
+      inputs_ = workload().make_inputs(planned_.problem, files, helpers);
+      if (start_.done.empty()) send_tensors(input_source, inputs_, files_with_same_bits(files));
+      if (start_.request.mode == Mode::Preview) return;
+      begin("computing the float64 reference");
+      references_ = workload().reference(planned_.problem, inputs_, helpers);
+    } catch (const Cancelled&) {
+      inputs_.clear();  // Each job will now be marked as cancelled.
+    }
+  }
+
+  std::string files_with_same_bits(const Tensors& files) const {
+    const auto unchanged = [&](const auto& input) {
+      return files.contains(input.first) && files.at(input.first).same_bits(input.second);
+    };
+    return std::ranges::all_of(inputs_, unchanged) ? file_source : "";
+  }
+
+  void run_job(const Job& job) {
+    const Variant& variant = *find_by(planned_.entry->variants, &Variant::id, job.variant);
+    const Measurement blank{.variant = job.variant,
+                            .device = job.device,
+                            .precision = variant.precision,
+                            .serial = variant.serial,
+                            .bytes = planned_.problem.bytes,
+                            .flops = planned_.problem.flops};
+    Measurement m = blank;
+    const auto give_up = [&](Status status, const std::string& reason) {
+      m = blank;
+      m.status = status;
+      m.reason = reason;
+    };
+    Tensors outputs;
+    try {
+      if (!job.unsupported.empty()) throw Unsupported(job.unsupported);
+      begin("first call");
+      const Bench bench{workload(),
+                        planned_.problem,
+                        start_.request,
+                        inputs_,
+                        references_,
+                        workers(),
+                        [this](const std::string& activity, double share) { announce(activity, share); }};
+      outputs = measure(bench, variant, machine_.backend(job.device), m);
+    } catch (const Unsupported& error) {
+      give_up(Status::Unsupported, error.what());
+    } catch (const Cancelled& error) {
+      give_up(Status::Cancelled, error.what());
+    } catch (const TooSlow& slow) {
+      give_up(Status::Skipped, "one run would take about " + format_seconds(slow.estimate) +
+                                   ", and the budget is " + format_seconds(start_.request.budget) +
+                                   "; ask for it by name to wait for it");
+    } catch (const std::exception&) {
+      give_up(Status::Failed, current_refusal().reason);
+      machine_.check_health(job.device);
+    }
+    run_.measurements.push_back(m);
+    keep(m.key(), std::move(outputs));
+    send_(message::Measured{std::move(m)});
+  }
+
+  /// Sends the outputs, and holds on to those that the report may need. Equal results share their memory.
+  void keep(const std::string& key, Tensors outputs) {
+    if (outputs.empty()) return;
+    const auto twin =
+        std::ranges::find_if(kept_, [&](const auto& other) { return same_bits(other.second, outputs); });
+    send_tensors(key, outputs, twin == kept_.end() ? "" : twin->first);
+    kept_[key] = twin == kept_.end() ? std::move(outputs) : twin->second;
+    const Contenders sides = contenders(run_);
+    std::erase_if(kept_, [&](const auto& entry) {
+      return std::ranges::none_of(
+          std::array{sides.cpu, sides.gpu, sides.serial},
+          [&](const Measurement* side) { return side != nullptr && side->key() == entry.first; });
+    });
+  }
+
+  void send_tensors(const std::string& source, const Tensors& tensors, const std::string& same_as) const {
+    if (!start_.request.send_tensors) return;
+    for (const auto& [name, tensor] : tensors) {
+      send_(message::Data{source, name, same_as.empty() ? tensor : Tensor(), same_as});
+    }
+  }
+
+  Side side_of(const Measurement* m) const {
+    return {m, m != nullptr && kept_.contains(m->key()) ? kept_.at(m->key()) : Tensors()};
+  }
+
+  void finish() {
+    job_ = -1;
+    // Comparing large outputs takes a while, and Stop should not wait for it.
+    if (!stop_ && start_.request.mode != Mode::Preview) {
+      activity_ = "writing the report";
+      send_progress(activity_);
+      const Contenders sides = contenders(run_);
+      const Side cpu = side_of(sides.cpu != nullptr ? sides.cpu : sides.serial);
+      const Side gpu = side_of(sides.gpu);
+      run_.pair =
+          difference_between(cpu, sides.gpu != nullptr || sides.cpu == nullptr ? gpu : side_of(sides.serial));
+      run_.report = workload().report({planned_.problem, run_, inputs_, cpu, gpu});
+    }
+    send_(message::Finished{run_.pair, run_.report});
+  }
+
+  std::optional<PairDifference> difference_between(const Side& left, const Side& right) const {
+    if (left.outputs.empty() || right.outputs.empty()) return std::nullopt;
+    PairDifference pair{run_.label(*left.measurement), run_.label(*right.measurement), {}};
+    for (const auto& [name, tensor] : left.outputs)
+      pair.difference.merge(compare(tensor, right.outputs.at(name)));
+    return pair;
+  }
+
+  /// Always sent, so that the client knows whom to blame if the engine dies.
+  void begin(const std::string& activity) {
+    pacer_.begin_call();
+    activity_ = activity;
+    share_ = 0;
+    send_progress(activity);
+  }
+
+  void announce(const std::string& activity, double share) {
+    activity_ = activity;
+    share_ = share;
+    if (since_progress_.seconds() >= progress_interval) send_progress(activity);
+  }
+
+  void send_progress(const std::string& text) {
+    since_progress_.restart();
+    double done = 0;
+    double total = 0;
+    for (std::size_t i = 0; i < jobs().size(); ++i) {
+      if (!jobs()[i].unsupported.empty()) continue;
+      total += 1;
+      if (i < run_.measurements.size()) done += 1;
+    }
+    send_(message::Progress{job_, text, (done + (job_ < 0 ? 0 : share_)) / std::max(total, 1.0)});
+  }
+
+  PlannedRun planned_;
+  Machine& machine_;
+  const message::Start& start_;
+  const std::atomic<bool>& stop_;
+  const Send& send_;
+  Pacer pacer_;
+
+  Run run_;
+  Tensors inputs_;
+  References references_;
+  std::map<std::string, Tensors> kept_;
+
+  int job_ = -1;
+  std::string activity_;
+  double share_ = 0;
+  Stopwatch since_progress_;
+};
+
+}  // namespace
+
+void run_request(const Catalog& catalog, Machine& machine, const message::Start& start, const Tensors& files,
+                 const std::atomic<bool>& stop, const Send& send) {
+  try {
+    Runner(plan_run(catalog, machine.environment(), start.request, specs_of(files)), machine, start, stop,
+           send)
+        .run(files);
+  } catch (const std::exception&) {
+    send(current_refusal());
+  }
+}
+
+message::Refused current_refusal() {
+  using Cause = message::Refused::Cause;
+  try {
+    throw;
+  } catch (const InputError& error) {
+    return {Cause::BadInput, error.what(), error.field()};
+  } catch (const NoDeviceError& error) {
+    return {Cause::NoDevice, error.what(), "device"};
+  } catch (const std::bad_alloc&) {
+    return {Cause::Failure, "the host ran out of memory; choose a smaller size"};
+  } catch (const std::exception& error) {
+    return {Cause::Failure, error.what()};
+  }
+}
+
+}  // namespace gpulab

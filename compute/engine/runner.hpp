@@ -1,0 +1,22 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+
+#include "compute/core/protocol.hpp"
+#include "compute/engine/catalog.hpp"
+#include "compute/engine/machine.hpp"
+
+namespace gpulab {
+
+using Send = std::function<void(decltype(Message::body))>;
+
+/// Carries out one request on the calling thread, telling `send` as the protocol describes.
+/// If a device is left unusable, it ends after that variant's measurement, without Finished.
+void run_request(const Catalog& catalog, Machine& machine, const message::Start& start, const Tensors& files,
+                 const std::atomic<bool>& stop, const Send& send);
+
+/// The exception being handled, as an answer.
+message::Refused current_refusal();
+
+}  // namespace gpulab

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <functional>
+
+#include "compute/core/statistics.hpp"
+
+// When to stop warming up and sampling. Time comes in through functions, so tests can script it.
+namespace gpulab {
+
+struct Sampler {
+  /// Runs the work once and returns its time.
+  std::function<double()> sample;
+  /// Seconds on any steady clock.
+  std::function<double()> now;
+  /// The device's clock, or 0 if unknown.
+  std::function<double()> clock_hz;
+
+  /// Runs until times and the clock stop changing, for at most about `limit` seconds.
+  void warm_up(double limit) const;
+
+  /// Samples until the median's 95% interval is within 1% or `budget` seconds have passed, but takes at
+  /// least five samples where one takes under a second.
+  Timing collect(double budget) const;
+};
+
+}  // namespace gpulab

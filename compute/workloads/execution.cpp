@@ -1,0 +1,82 @@
+#include "compute/workloads/execution.hpp"
+
+#include <algorithm>
+
+namespace gpulab {
+namespace {
+
+// A slow kernel on a small card gets through this much in about 50 ms, and Stop waits for twice that.
+constexpr double backlog_bytes = 4e9;
+// Well short of the driver's queue of about 1,000 launches, which blocks the host when it is full.
+constexpr double longest_backlog = 256;
+
+}  // namespace
+
+Execution::Execution(Backend& backend, const Problem& problem, const Tensors& inputs, Workers workers)
+    : backend_(backend), problem_(problem), host_inputs_(inputs), workers_(workers) {
+  if (!backend.is_host()) {
+    for (const auto& [name, tensor] : inputs) inputs_.emplace(name, make_buffer(tensor.spec().bytes()));
+  }
+  for (const auto& [name, spec] : problem.outputs) outputs_.emplace(name, make_buffer(spec.bytes()));
+}
+
+GuardedBuffer Execution::make_buffer(std::size_t bytes) {
+  // Each buffer has its own guard byte, or a kernel that copied one band onto another would go unseen.
+  const std::size_t made = inputs_.size() + outputs_.size() + scratch_.size();
+  return {backend_, bytes, static_cast<std::byte>(0xA5 + 37 * made)};
+}
+
+std::byte* Execution::add_scratch(std::size_t bytes) {
+  return scratch_.emplace(std::to_string(scratch_.size() + 1), make_buffer(bytes)).first->second.data();
+}
+
+void Execution::repeat(std::int64_t steps, const std::function<void(std::int64_t)>& step) const {
+  const double step_bytes = problem_.bytes / static_cast<double>(steps);
+  const auto backlog =
+      static_cast<std::int64_t>(std::clamp(backlog_bytes / step_bytes, 1.0, longest_backlog));
+  for (std::int64_t i = 0; i < steps; ++i) {
+    if (i > 0 && i % backlog == 0) backend_.limit_backlog();
+    workers_.pacer().begin_step(i, steps);
+    step(i);
+  }
+}
+
+void Execution::upload() const {
+  for (const auto& [name, buffer] : inputs_) {
+    backend_.upload(buffer.data(), host_input(name).bytes().data(), buffer.size());
+  }
+}
+
+void Execution::download(Tensors& outputs) const {
+  for (const auto& [name, buffer] : outputs_) {
+    backend_.download(outputs.at(name).bytes().data(), buffer.data(), buffer.size());
+  }
+}
+
+Tensors Execution::download() const {
+  Tensors outputs;
+  for (const auto& [name, spec] : problem_.outputs) outputs[name] = Tensor(spec);
+  download(outputs);
+  return outputs;
+}
+
+void Execution::poison(std::byte value) const {
+  for (const Buffers* buffers : {&outputs_, &scratch_}) {
+    for (const auto& [name, buffer] : *buffers) backend_.fill(buffer.data(), value, buffer.size());
+  }
+  backend_.synchronize();
+}
+
+std::string Execution::overrun() const {
+  for (const auto& [role, buffers] : {std::pair{" of the input '", &inputs_},
+                                      {" of the output '", &outputs_},
+                                      {" of scratch buffer '", &scratch_}}) {
+    for (const auto& [name, buffer] : *buffers) {
+      if (auto where = buffer.damage(); !where.empty())
+        return "wrote " + where.append(role).append(name) + "'";
+    }
+  }
+  return {};
+}
+
+}  // namespace gpulab

@@ -1,0 +1,143 @@
+// Hue on the GPU, step 3 of 3: as fast as a copy.
+// Steps 1 and 2 moved one byte for each instruction, and branched. Here memory moves 16 bytes at a time,
+// a thread turns 16 byte pixels (or 4 float ones) in registers, and the formula of slide.hpp needs neither
+// a branch nor a division.
+#include <array>
+
+#include "compute/workloads/hue/pixel.hpp"
+#include "compute/workloads/hue/slide.hpp"
+#include "compute/workloads/hue/steps.hpp"
+#include "compute/workloads/launch.cuh"
+
+namespace gpulab::hue {
+namespace {
+
+constexpr int block_threads = 256;
+constexpr int warp_threads = 32;
+
+// Three 16-byte vectors are the smallest run of vectors that holds whole pixels.
+constexpr int thread_words = 12;
+constexpr int warp_vectors = 3 * warp_threads;
+template <class Element>
+constexpr int warp_pixels = warp_threads * sizeof(uint4) / sizeof(Element);
+
+template <int Thirds>
+__device__ Rgb<float> slide_pixel(Rgb<float> c, float sectors) {
+  if (Thirds == 1) c = {c.b, c.r, c.g};  // Known when compiling, so it costs nothing.
+  if (Thirds == 2) c = {c.g, c.b, c.r};
+  const float high = fmaxf(fmaxf(c.r, c.g), c.b);
+  const float low = fminf(fminf(c.r, c.g), c.b);
+  const float middle = fmaxf(fminf(c.r, c.g), fminf(fmaxf(c.r, c.g), c.b));
+  const float travel = sectors * (high - low);
+  const auto slide = [&](float own, bool rises) {
+    return fminf(fmaxf(own + ((own - middle) + (rises ? travel : -travel)), low), high);
+  };
+  return {slide(c.r, c.b > c.g), slide(c.g, c.r > c.b), slide(c.b, c.g > c.r)};
+}
+
+// Conversion instructions run at an eighth of the rate of additions, so bytes avoid them. The float 2^23
+// has a last bit worth exactly 1: put a byte in its low bits, and it reads 2^23 + byte.
+constexpr float two_to_23 = 8388608.0F;
+
+__device__ float unpack_level(const unsigned* words, int i) {
+  return __uint_as_float(__byte_perm(words[i / 4], __float_as_uint(two_to_23), 0x7440 + i % 4)) - two_to_23;
+}
+
+// The way back: rounding towards zero leaves trunc(level x scale) in the low byte.
+__device__ unsigned low_byte_of(float level) {
+  return __float_as_uint(__fmaf_rz(level, level_scale, two_to_23));
+}
+
+template <int Thirds>
+__device__ void turn_words(unsigned* words, float sectors, std::uint8_t /*element*/) {
+  unsigned levels[4 * thread_words];
+#pragma unroll
+  for (int i = 0; i < 4 * thread_words; i += 3) {
+    const Rgb<float> c = slide_pixel<Thirds>(
+        {unpack_level(words, i), unpack_level(words, i + 1), unpack_level(words, i + 2)}, sectors);
+    levels[i] = low_byte_of(c.r);
+    levels[i + 1] = low_byte_of(c.g);
+    levels[i + 2] = low_byte_of(c.b);
+  }
+#pragma unroll
+  for (int i = 0; i < 4 * thread_words; i += 4) {
+    words[i / 4] = __byte_perm(__byte_perm(levels[i], levels[i + 1], 0x40),
+                               __byte_perm(levels[i + 2], levels[i + 3], 0x40), 0x5410);
+  }
+}
+
+template <int Thirds>
+__device__ void turn_words(unsigned* words, float sectors, float /*element*/) {
+#pragma unroll
+  for (int i = 0; i < thread_words; i += 3) {
+    Rgb<float> c{__uint_as_float(words[i]), __uint_as_float(words[i + 1]), __uint_as_float(words[i + 2])};
+    if (has_hue(c)) c = slide_pixel<Thirds>(c, sectors);
+    words[i] = __float_as_uint(c.r);
+    words[i + 1] = __float_as_uint(c.g);
+    words[i + 2] = __float_as_uint(c.b);
+  }
+}
+
+// Memory is fastest when neighbouring threads touch neighbouring vectors, but a thread needs three in a
+// row. So each warp passes its tile through shared memory, on the way in and on the way out.
+template <int Thirds, class Element>
+__global__ void __launch_bounds__(block_threads)
+    turn_tiles(const Element* __restrict__ in, Element* __restrict__ out, std::int64_t pixels,
+               float sectors) {
+  __shared__ uint4 tiles[block_threads / warp_threads][warp_vectors];
+  uint4* tile = tiles[threadIdx.x / warp_threads];
+  const int lane = static_cast<int>(threadIdx.x % warp_threads);
+  const std::int64_t first_pixel = global_thread() / warp_threads * warp_pixels<Element>;
+  if (first_pixel >= pixels) return;
+  in += 3 * first_pixel;
+  out += 3 * first_pixel;
+
+  // Only the very last tile can be short. It moves one element at a time.
+  const std::int64_t elements_left = 3 * (pixels - first_pixel);
+  const bool whole = elements_left >= 3 * warp_pixels<Element>;
+  auto* tile_elements = reinterpret_cast<Element*>(tile);
+
+  if (whole) {
+#pragma unroll
+    for (int i = 0; i < warp_vectors; i += warp_threads)
+      tile[i + lane] = reinterpret_cast<const uint4*>(in)[i + lane];
+  } else {
+    for (int i = lane; i < 3 * warp_pixels<Element>; i += warp_threads)
+      tile_elements[i] = i < elements_left ? in[i] : 0;
+  }
+  __syncwarp();
+
+  uint4* own = &tile[std::ptrdiff_t{3} * lane];
+  uint4 vectors[3] = {own[0], own[1], own[2]};
+  turn_words<Thirds>(reinterpret_cast<unsigned*>(vectors), sectors, Element{});
+#pragma unroll
+  for (int i = 0; i < 3; ++i) own[i] = vectors[i];
+  __syncwarp();
+
+  if (whole) {
+#pragma unroll
+    for (int i = 0; i < warp_vectors; i += warp_threads)
+      reinterpret_cast<uint4*>(out)[i + lane] = tile[i + lane];
+  } else {
+    for (int i = lane; i < elements_left; i += warp_threads) out[i] = tile_elements[i];
+  }
+}
+
+template <class Element>
+void launch(const Element* in, Element* out, std::int64_t pixels, Slide slide, cudaStream_t stream) {
+  const std::array kernels{turn_tiles<0, Element>, turn_tiles<1, Element>, turn_tiles<2, Element>};
+  const unsigned blocks = blocks_for(pixels, block_threads / warp_threads * warp_pixels<Element>);
+  kernels.at(slide.thirds)<<<blocks, block_threads, 0, stream>>>(in, out, pixels, slide.sectors);
+}
+
+}  // namespace
+
+Kernel cuda_tuned(Execution& execution) {
+  const Slide slide = slide_of(delta_of(execution));
+  return chain(execution,
+               [slide, stream = stream_of(execution)](const auto* in, auto* out, std::int64_t pixels) {
+                 launch(in, out, pixels, slide, stream);
+               });
+}
+
+}  // namespace gpulab::hue

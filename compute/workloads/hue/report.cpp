@@ -1,0 +1,105 @@
+#include <algorithm>
+
+#include "compute/core/text.hpp"
+#include "compute/workloads/hue/hue.hpp"
+
+namespace gpulab::hue {
+namespace {
+
+using Lines = std::vector<ReportLine>;
+
+/// One side of the comparison, as the keys and the labels call it.
+struct Named {
+  const Side& side;
+  std::string key;
+  std::string device;
+
+  bool timed() const { return side.measurement != nullptr && side.measurement->timed(); }
+  std::string label() const { return device + " (" + side.measurement->variant + ")"; }
+};
+
+std::string format_value(double value, DType dtype) {
+  return dtype == DType::UInt8 ? format_count(static_cast<std::int64_t>(value))
+                               : format_significant(value, 8);
+}
+
+void add_rate(Lines& lines, const std::string& key, const std::string& label, double images, double seconds) {
+  lines.push_back({key + "_microseconds_per_image", label + ", time per image",
+                   format_significant(1e6 * seconds / images) + " µs", 1e6 * seconds / images});
+  lines.push_back({key + "_images_per_second", label + ", rate",
+                   format_significant(images / seconds) + " images per second", images / seconds});
+}
+
+void add_rates(Lines& lines, const Named& cpu, const Named& gpu, double images) {
+  if (cpu.timed()) add_rate(lines, cpu.key, cpu.label(), images, cpu.side.measurement->kernel->median);
+  if (!gpu.timed()) return;
+  const Measurement& on_gpu = *gpu.side.measurement;
+  add_rate(lines, gpu.key, gpu.label(), images, on_gpu.kernel->median);
+  add_rate(lines, "gpu_end_to_end", "GPU with transfers", images, on_gpu.end_to_end->median);
+  if (!cpu.timed() || cpu.side.measurement->serial) return;
+  const Measurement& on_cpu = *cpu.side.measurement;
+  const double kernel = speedup(*on_cpu.kernel, *on_gpu.kernel).median;
+  const double whole = speedup(*on_cpu.end_to_end, *on_gpu.end_to_end).median;
+  lines.push_back({"acceleration_factor",
+                   "Acceleration factor, " + on_gpu.variant + " over " + on_cpu.variant,
+                   format_ratio(kernel) + " (" + format_ratio(whole) + " with transfers)", kernel});
+}
+
+std::string corner(const Tensor& images) {
+  std::vector<std::string> pixels;
+  const auto value = [&](std::int64_t i) { return format_value(images.at(i), images.dtype()); };
+  for (std::int64_t i = 0; i < 3 * std::min<std::int64_t>(3, images.shape()[2]); i += 3) {
+    pixels.push_back("(" + join({value(i), value(i + 1), value(i + 2)}, ", ") + ")");
+  }
+  return join(pixels, " ");
+}
+
+void add_differences(Lines& lines, const Difference& difference, DType dtype) {
+  const auto add = [&](const char* key, const char* label, double value) {
+    lines.push_back(
+        {key, label, dtype == DType::UInt8 ? format_value(value, dtype) : format_significant(value), value});
+  };
+  add("difference_sum", "CPU minus GPU, sum", difference.sum);
+  add("difference_sum_abs", "CPU minus GPU, sum of sizes", difference.sum_abs);
+  add("difference_max", "CPU minus GPU, largest size", difference.max_abs);
+}
+
+}  // namespace
+
+std::vector<ReportLine> write_report(const ReportSources& sources) {
+  const Parameters& parameters = sources.problem.parameters;
+  const Tensor& original = sources.inputs.at("images");
+  const std::int64_t images = parameters.integer("batch") * parameters.integer("iterations");
+  const Named cpu{sources.cpu, "cpu", "CPU"};
+  const Named gpu{sources.gpu, "gpu", "GPU"};
+
+  Lines lines;
+  if (sources.problem.derived.contains("delta")) {
+    lines.push_back({"delta", "Random delta", format_exact(parameters.real("delta")) + " turns",
+                     parameters.real("delta")});
+  }
+  lines.push_back({"total_images", "Total images", format_count(images), static_cast<double>(images)});
+  add_rates(lines, cpu, gpu, static_cast<double>(images));
+  if (sources.run.pair && !cpu.side.outputs.empty() && !gpu.side.outputs.empty()) {
+    add_differences(lines, sources.run.pair->difference, original.dtype());
+  }
+
+  lines.push_back({"original_corner", "Original, top left", corner(original)});
+  for (const Named* named : {&cpu, &gpu}) {
+    if (named->side.outputs.empty()) continue;
+    lines.push_back(
+        {named->key + "_corner", named->label() + ", top left", corner(named->side.outputs.at("images"))});
+  }
+  for (const Named* named : {&cpu, &gpu}) {
+    if (named->side.outputs.empty()) continue;
+    const Difference moved = compare(named->side.outputs.at("images"), original);
+    lines.push_back({named->key + "_mean_from_original", named->label() + " against the original",
+                     "mean " + format_significant(moved.mean_abs()) + ", largest " +
+                         format_significant(moved.max_abs) +
+                         (original.dtype() == DType::UInt8 ? " levels" : ""),
+                     moved.mean_abs()});
+  }
+  return lines;
+}
+
+}  // namespace gpulab::hue

@@ -1,0 +1,212 @@
+#include <algorithm>
+#include <cmath>
+
+#include "compute/core/errors.hpp"
+#include "compute/core/random.hpp"
+#include "compute/core/text.hpp"
+#include "compute/workloads/hue/hue.hpp"
+#include "compute/workloads/hue/pixel.hpp"
+
+namespace gpulab::hue {
+namespace {
+
+using Kind = Parameter::Kind;
+
+constexpr std::uint64_t delta_stream = 1;
+// Largest, middle and smallest 6; the distance to slide 2; and 5 for each channel.
+constexpr double operations_per_pixel = 23;
+constexpr double largest_half = 65504;
+
+std::vector<Parameter> schema() {
+  const auto size = [](const char* key, const char* help, const char* initial) {
+    return Parameter{.key = key, .help = help, .default_text = initial, .follows_input = "images"};
+  };
+  return {
+      {.key = "source",
+       .kind = Kind::Choice,
+       .help = "The built-in picture. every-colour has all 2^24 colours at 1x4096x4096, and a spread of them "
+               "below.",
+       .default_text = "wheel",
+       .choices = {"wheel", "test-card", "every-colour", "noise"},
+       .follows_input = "images"},
+      size("batch", "How many images.", "4"),
+      size("height", "Rows of pixels in each image.", "512"),
+      size("width", "Columns of pixels in each image.", "512"),
+      {.key = "dtype",
+       .kind = Kind::Choice,
+       .help = "Bytes from 0 to 255, or floats from 0 to 1.",
+       .default_text = "uint8",
+       .choices = {"uint8", "float32"},
+       .follows_input = "images"},
+      {.key = "delta",
+       .kind = Kind::Real,
+       .help = "How far to turn the hue, in whole turns of the colour wheel.",
+       .default_text = "0.1",
+       .minimum = -1,
+       .maximum = 1,
+       .live = true},
+      {.key = "iterations",
+       .help = "How many times to turn it. Each result feeds the next.",
+       .default_text = "1",
+       .maximum = 1e6},
+      {.key = "max_delta",
+       .kind = Kind::Real,
+       .help = "Above 0, one random delta between -max_delta and max_delta replaces delta.",
+       .default_text = "0",
+       .minimum = 0,
+       .maximum = 0.5},
+      {.key = "seed", .help = "Decides the noise and the random delta.", .default_text = "42", .minimum = 0}};
+}
+
+std::vector<Preset> presets() {
+  const auto classic = [](Settings more) {
+    more.insert({{"batch", "64"}, {"height", "256"}, {"width", "256"}, {"source", "noise"}});
+    return more;
+  };
+  return {
+      {"quick", "A few colour wheels: seconds on any machine.", {}},
+      {"classic", "64 images of 256x256 noise, turned by 0.1.", classic({})},
+      {"classic-loop", "The classic batch, turned 1000 times over.", classic({{"iterations", "1000"}})},
+      {"classic-random", "The classic batch, turned by a random delta.", classic({{"max_delta", "0.5"}})}};
+}
+
+void follow_images(Problem& problem, const TensorSpec& file, const Settings& chosen) {
+  Shape shape = file.shape;
+  if (shape.size() == 3) shape.insert(shape.begin(), 1);
+  if (shape.size() != 4 || shape[3] != 3) {
+    throw InputError(
+        "images: the shape is " + to_string(file.shape) +
+            "; hue needs [batch, height, width, 3] or [height, width, 3], with the channels last",
+        "images");
+  }
+  problem.follow_file("batch", shape[0], chosen);
+  problem.follow_file("height", shape[1], chosen);
+  problem.follow_file("width", shape[2], chosen);
+  problem.follow_file("source", std::string("file"), chosen);
+  // Bytes may be worked on as floats, which loses nothing. Floats stay floats.
+  if (file.dtype != DType::UInt8) {
+    problem.follow_file("dtype", to_string(DType::Float32), chosen);
+  } else if (!chosen.contains("dtype")) {
+    problem.parameters.values["dtype"] = to_string(DType::UInt8);
+  }
+}
+
+Tensor as_floats(const Tensor& file, const TensorSpec& spec, const Workers& workers) {
+  Tensor images(spec);
+  auto* out = images.data<float>();
+  workers.for_blocks(images.elements(), 65536, [&](std::int64_t begin, std::int64_t end) {
+    for (std::int64_t i = begin; i < end; ++i) {
+      out[i] = file.dtype() == DType::UInt8 ? to_float(file.data<std::uint8_t>()[i])
+                                            : static_cast<float>(file.data<double>()[i]);
+    }
+  });
+  return images;
+}
+
+class Hue final : public Workload {
+ public:
+  WorkloadInfo info() const override {
+    return {.id = "hue",
+            .title = "Hue adjustment",
+            .summary = "Turns every colour around the colour wheel, as tf.image.adjust_hue does.",
+            .parameters = schema(),
+            .presets = presets(),
+            .inputs = {{"images", true}},
+            .outputs = {{"images", true}}};
+  }
+
+  std::vector<Variant> variants() const override;
+
+  Problem resolve(Parameters parameters, const Settings& chosen, const TensorSpecs& files) const override {
+    Problem problem{.parameters = std::move(parameters)};
+    Parameters& p = problem.parameters;
+    if (files.contains("images")) follow_images(problem, files.at("images"), chosen);
+    if (const double limit = p.real("max_delta"); limit > 0) {
+      p.values["delta"] = limit * (2.0 * Random(p.integer("seed"), delta_stream).uniform(0) - 1);
+      problem.derived["delta"] = "drawn at random, because max_delta is above 0";
+    }
+    const Shape size{p.integer("batch"), p.integer("height"), p.integer("width")};
+    const TensorSpec images{dtype_named(p.choice("dtype")), {size[0], size[1], size[2], 3}};
+    const std::int64_t steps = p.integer("iterations");
+    const double pixels = TensorSpec{DType::UInt8, size}.estimated_bytes();
+    problem.inputs = problem.outputs = {{"images", images}};
+    problem.scratch_bytes = steps > 1 ? images.estimated_bytes() : 0;
+    problem.bytes = 2 * images.estimated_bytes() * static_cast<double>(steps);
+    problem.flops = operations_per_pixel * pixels * static_cast<double>(steps);
+    problem.summary =
+        to_string(size) + " " + p.choice("dtype") + (steps > 1 ? ", " + format_count(steps, "step") : "");
+    return problem;
+  }
+
+  Tensors make_inputs(const Problem& problem, const Tensors& files, const Workers& workers) const override {
+    if (!files.contains("images")) return {{"images", draw_images(problem, workers)}};
+    const Tensor& file = files.at("images");
+    const TensorSpec& spec = problem.inputs.at("images");
+    return {
+        {"images", file.dtype() == spec.dtype ? file.reshaped(spec.shape) : as_floats(file, spec, workers)}};
+  }
+
+  References reference(const Problem& problem, const Tensors& inputs, const Workers& workers) const override {
+    return {{"images", compute_reference(problem, inputs.at("images"), workers)}};
+  }
+
+  // The weights are explained in reference.cpp.
+  Tolerance tolerance(const Problem& problem, const std::string& precision) const override {
+    const auto steps = static_cast<double>(problem.parameters.integer("iterations"));
+    const bool bytes = problem.outputs.at("images").dtype == DType::UInt8;
+    if (precision.empty()) {
+      if (bytes) return {.absolute = 1, .per_weight = steps - 1};
+      return {.absolute = float_tolerance * steps, .per_weight = float_tolerance * steps};
+    }
+    const double levels = (precision == "fp16" ? 4 : 16) * steps;
+    const std::string caveat =
+        levels >= 255 ? "after so many steps its precision allows any error, so this verdict proves little"
+                      : "";
+    if (bytes) return {.absolute = levels, .caveat = caveat};
+    return {.absolute = levels / 255, .per_weight = levels / 255, .caveat = caveat};
+  }
+
+  std::string known_limit(const Variant& variant, const Tensors& inputs) const override {
+    const Tensor& images = inputs.at("images");
+    if (variant.precision != "fp16" || images.dtype() != DType::Float32) return {};
+    const auto* values = images.data<float>();
+    // The chroma of two values with opposite signs overflows at half the limit.
+    const bool overflows = std::any_of(values, values + images.elements(), [](float value) {
+      return std::isfinite(value) && std::abs(value) > largest_half / 2;
+    });
+    return overflows ? "fp16 overflows: it ends at 65,504, and the input's values span more" : "";
+  }
+
+  std::vector<ReportLine> report(const ReportSources& sources) const override {
+    return write_report(sources);
+  }
+};
+
+}  // namespace
+
+// Outside the unnamed namespace, where the variants' functions are declared and defined.
+static std::vector<Variant> all_variants() {
+  return {
+      {"cpu/simple", GPULAB_CPU_CODE(cpu_simple), "One thread, one pixel at a time, through HSV.", "", true},
+      {"cpu/tuned", GPULAB_CPU_CODE(cpu_tuned),
+       "Every core and vector lane, with a formula that has no branch."},
+      {"cpu/opencv", GPULAB_OPENCV_CODE(cpu_opencv), "OpenCV's 8-bit HSV: the usual recipe, and coarse.",
+       "8-bit"},
+      {"cuda/naive", GPULAB_CUDA_CODE(cuda_naive), "A pixel a thread, through HSV."},
+      {"cuda/fast-math", GPULAB_CUDA_CODE(cuda_fast_math),
+       "The same with approximate division: last bits for speed."},
+      {"cuda/tuned", GPULAB_CUDA_CODE(cuda_tuned), "16-byte loads, many pixels a thread, and no division."},
+      {"cuda/fp16", GPULAB_CUDA_CODE(cuda_fp16), "The naive kernel in half precision, with visible errors.",
+       "fp16"},
+  };
+}
+
+std::vector<Variant> Hue::variants() const {
+  return all_variants();
+}
+
+std::unique_ptr<Workload> make_workload() {
+  return std::make_unique<Hue>();
+}
+
+}  // namespace gpulab::hue

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstdint>
+
+#include "compute/cuda/cuda_backend.hpp"
+#include "compute/workloads/execution.hpp"
+
+// What every CUDA variant needs to launch a kernel.
+namespace gpulab {
+
+inline cudaStream_t stream_of(const Execution& execution) {
+  return dynamic_cast<cuda::CudaBackend&>(execution.backend()).stream();
+}
+
+/// Enough blocks to cover `items`, the last one perhaps only in part.
+inline unsigned blocks_for(std::int64_t items, std::int64_t items_per_block) {
+  return static_cast<unsigned>((items + items_per_block - 1) / items_per_block);
+}
+
+/// This thread's number in the whole grid. 64 bits, since a tensor can pass 2^31 elements.
+__device__ inline std::int64_t global_thread() {
+  return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
+}  // namespace gpulab
