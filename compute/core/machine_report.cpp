@@ -1,5 +1,6 @@
 #include "compute/core/machine_report.hpp"
 
+#include "compute/core/description.hpp"
 #include "compute/core/text.hpp"
 
 namespace gpulab {
@@ -33,6 +34,14 @@ std::string machine_report(const Environment& environment) {
   text += "\n";
   for (const auto& [name, version] : environment.versions) text += line(name, version);
   return text;
+}
+
+std::string devices_of(const Run& run, const Environment& environment) {
+  std::vector<std::string> devices{environment.cpu.name + " (" + format_count(run.threads, "thread") + ")"};
+  for (const auto& gpu : environment.gpus) {
+    if (find_by(run.measurements, &Measurement::device, gpu.device()) != nullptr) devices.push_back(gpu.name);
+  }
+  return join(devices, " and ");
 }
 
 }  // namespace gpulab

@@ -2,11 +2,14 @@
 
 #include <string>
 
-#include "compute/core/environment.hpp"
+#include "compute/core/measurement.hpp"
 
 namespace gpulab {
 
 /// The devices and versions as lines of text.
 std::string machine_report(const Environment& environment);
+
+/// The names of the devices that a run used: "AMD EPYC (16 threads) and NVIDIA H100".
+std::string devices_of(const Run& run, const Environment& environment);
 
 }  // namespace gpulab

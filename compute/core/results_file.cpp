@@ -48,6 +48,18 @@ std::string catalog_json(const std::vector<WorkloadInfo>& workloads) {
   return document({{"workloads", workloads}});
 }
 
+std::string request_json(const Request& request) {
+  return dump_json(request);
+}
+
+std::optional<Request> parse_request(const std::string& text) {
+  try {
+    return parse_json(text).get<Request>();
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
 bool looks_like_json(const std::string& path) {
   std::string start(256, '\0');
   open_for_reading(path).read(start.data(), static_cast<std::streamsize>(start.size()));

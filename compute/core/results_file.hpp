@@ -15,6 +15,10 @@ std::string results_json(const Results& results);
 std::string environment_json(const Environment& environment);
 std::string catalog_json(const std::vector<WorkloadInfo>& workloads);
 
+std::string request_json(const Request& request);
+/// Nothing if the text is not a request.
+std::optional<Request> parse_request(const std::string& text);
+
 /// Whether the file starts as a JSON object does, whatever its name.
 bool looks_like_json(const std::string& path);
 

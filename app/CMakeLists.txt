@@ -1,0 +1,6 @@
+gpulab_glob(sources .)
+add_executable(gpulab ${sources})
+target_link_libraries(gpulab PRIVATE gpulab_ui)
+target_compile_definitions(gpulab PRIVATE GPULAB_VERSION="${PROJECT_VERSION}")
+add_dependencies(gpulab gpulab-engine)
+install(TARGETS gpulab)

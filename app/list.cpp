@@ -1,0 +1,60 @@
+#include "app/list.hpp"
+
+#include "app/options.hpp"
+#include "app/terminal.hpp"
+#include "app/verbs.hpp"
+#include "compute/core/results_file.hpp"
+#include "compute/core/text.hpp"
+
+namespace gpulab {
+namespace {
+
+std::string entry(const std::string& name, const std::string& text) {
+  return "    " + QString::fromStdString(name).leftJustified(20).toStdString() + " " + text + "\n";
+}
+
+std::string allowed_values(const Parameter& parameter) {
+  if (parameter.kind == Parameter::Kind::Choice) return " One of " + join(parameter.choices, ", ") + ".";
+  if (parameter.kind != Parameter::Kind::Real) return {};
+  return " From " + format_exact(parameter.minimum) + " to " + format_exact(parameter.maximum) + ".";
+}
+
+}  // namespace
+
+std::string describe_workload(const WorkloadInfo& workload) {
+  std::string text = workload.id + ": " + workload.summary + "\n\n  Parameters (--set KEY=VALUE)\n";
+  for (const auto& p : workload.parameters)
+    text += entry(p.key + "=" + p.default_text, p.help + allowed_values(p));
+  text += "\n  Presets (--preset NAME)\n";
+  for (const auto& preset : workload.presets) text += entry(preset.name, preset.summary);
+  text += "\n  Inputs (--input NAME=FILE)\n";
+  for (const auto& input : workload.inputs)
+    text += entry(input.name, input.picture ? "A picture or a .npy file." : "A .npy file.");
+  text += "\n  Variants (--variant ID,ID)\n";
+  for (const auto& variant : workload.variants) {
+    text += entry(variant.id, variant.lesson);
+    if (!variant.unavailable.empty()) text += entry("", "(" + variant.unavailable + ")");
+  }
+  return text;
+}
+
+int list_verb(const QStringList& arguments) {
+  Options options(
+      "Usage: gpulab list [OPTIONS]\n\nShows the workloads, with their parameters, presets and variants.",
+      {json_option()});
+  options.parse(arguments, 0);
+  if (options.has("help")) {
+    print(options.help());
+    return exit_ok;
+  }
+  Client client(options.engine_command());
+  wait_for_engine(client);
+  if (options.has("json")) write_output(options.text("json"), catalog_json(client.workloads()));
+  if (options.text("json") == "-") return exit_ok;
+  std::vector<std::string> pages(client.workloads().size());
+  std::ranges::transform(client.workloads(), pages.begin(), describe_workload);
+  print(join(pages, "\n"));
+  return exit_ok;
+}
+
+}  // namespace gpulab

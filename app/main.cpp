@@ -1,0 +1,30 @@
+#include <QCoreApplication>
+#include <map>
+
+#include "app/terminal.hpp"
+#include "app/verbs.hpp"
+#include "compute/core/errors.hpp"
+
+int main(int argc, char** argv) {
+  using namespace gpulab;
+  try {
+    QCoreApplication::setOrganizationName("gpulab");
+    QCoreApplication::setApplicationName("gpulab");
+    QCoreApplication::setApplicationVersion(GPULAB_VERSION);
+    QStringList arguments;
+    for (int i = 1; i < argc; ++i) arguments.push_back(QString::fromLocal8Bit(argv[i]));
+
+    const std::map<QString, int (*)(const QStringList&)> verbs{
+        {"devices", devices_verb}, {"list", list_verb}, {"run", run_verb}};
+    const auto verb = verbs.find(arguments.value(0));
+    if (verb == verbs.end()) return open_window(arguments);
+    const QCoreApplication application(argc, argv);
+    return verb->second(arguments.mid(1));
+  } catch (const InputError& error) {
+    complain(error.what());
+    return exit_bad_input;
+  } catch (const std::exception& error) {
+    complain(error.what());
+    return exit_failed;
+  }
+}

@@ -1,0 +1,85 @@
+#include "app/options.hpp"
+
+#include <QProcess>
+
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
+
+namespace gpulab {
+
+Options::Options(QString usage, const QList<QCommandLineOption>& options)
+    : usage_(std::move(usage)), options_(options) {
+  options_.append(
+      {"engine", "Start the engine with this command, such as 'ssh HOST gpulab-engine'.", "COMMAND"});
+  options_.append({{"h", "help"}, "Show this help."});
+  parser_.addOptions(options_);
+}
+
+void Options::parse(const QStringList& arguments, int most_words) {
+  if (!parser_.parse(QStringList("gpulab") + arguments)) {
+    throw InputError(parser_.errorText().toStdString() + " --help lists the options.");
+  }
+  if (words().size() > most_words) {
+    throw InputError("'" + words().at(most_words).toStdString() +
+                     "' was not expected; --help lists the arguments");
+  }
+  for (const auto& option : options_) {
+    const QString name = option.names().last();
+    if (!option.valueName().isEmpty() && parser_.values(name).contains("")) {
+      throw InputError(("--" + name + ": the value is empty; give " + option.valueName()).toStdString());
+    }
+  }
+}
+
+std::vector<std::string> Options::texts(const QString& name) const {
+  std::vector<std::string> values;
+  for (const QString& value : parser_.values(name)) values.push_back(value.toStdString());
+  return values;
+}
+
+double Options::number(const QString& name, double minimum, double maximum, bool whole) const {
+  const Parameter parameter{.key = "--" + name.toStdString(),
+                            .kind = whole ? Parameter::Kind::Integer : Parameter::Kind::Real,
+                            .help = {},
+                            .default_text = "1",
+                            .minimum = minimum,
+                            .maximum = maximum};
+  const Value value = parameter.parse(text(name));
+  return whole ? static_cast<double>(std::get<std::int64_t>(value)) : std::get<double>(value);
+}
+
+Settings Options::pairs(const QString& name) const {
+  Settings pairs;
+  for (const auto& pair : texts(name)) {
+    const auto equals = pair.find('=');
+    if (equals == std::string::npos || equals == 0) {
+      const auto option =
+          std::ranges::find_if(options_, [&](const auto& o) { return o.names().contains(name); });
+      throw InputError(QString("--%1: write '%2' as %3")
+                           .arg(name, QString::fromStdString(pair), option->valueName())
+                           .toStdString());
+    }
+    pairs[trim(pair.substr(0, equals))] = pair.substr(equals + 1);
+  }
+  return pairs;
+}
+
+QStringList Options::engine_command() const {
+  return has("engine") ? QProcess::splitCommand(parser_.value("engine")) : default_engine_command();
+}
+
+std::string Options::help() const {
+  QString text = usage_ + "\n\nOptions:\n";
+  for (const auto& option : options_) {
+    text +=
+        QString("  --%1 %2\n")
+            .arg((option.names().last() + " " + option.valueName()).leftJustified(18), option.description());
+  }
+  return text.toStdString();
+}
+
+QCommandLineOption json_option() {
+  return {"json", "Write JSON to FILE. With '-' it goes to standard output, and nothing else does.", "FILE"};
+}
+
+}  // namespace gpulab

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QCommandLineParser>
+#include <string>
+#include <vector>
+
+#include "compute/client/client.hpp"
+
+namespace gpulab {
+
+/// A verb's options. Every verb has --help and --engine.
+class Options {
+ public:
+  /// `usage` is the text above the options in --help.
+  Options(QString usage, const QList<QCommandLineOption>& options);
+
+  /// Throws InputError, also for more than `most_words` arguments that are not options.
+  void parse(const QStringList& arguments, int most_words);
+
+  bool has(const QString& name) const { return parser_.isSet(name); }
+  std::string text(const QString& name) const { return parser_.value(name).toStdString(); }
+  std::vector<std::string> texts(const QString& name) const;
+  /// Throws InputError unless it is a number within the bounds.
+  double number(const QString& name, double minimum, double maximum, bool whole = false) const;
+  /// Repeated KEY=VALUE. Throws InputError.
+  Settings pairs(const QString& name) const;
+  QStringList words() const { return parser_.positionalArguments(); }
+
+  QStringList engine_command() const;
+  std::string help() const;
+
+ private:
+  QString usage_;
+  QList<QCommandLineOption> options_;
+  QCommandLineParser parser_;
+};
+
+QCommandLineOption json_option();
+
+}  // namespace gpulab

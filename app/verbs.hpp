@@ -1,0 +1,16 @@
+#pragma once
+
+#include <QStringList>
+
+// Each takes the arguments after its name and returns the exit code. Errors are thrown, and main reports
+// them.
+namespace gpulab {
+
+enum ExitCode { exit_ok = 0, exit_failed = 1, exit_bad_input = 2, exit_no_gpu = 3, exit_interrupted = 130 };
+
+int devices_verb(const QStringList& arguments);
+int list_verb(const QStringList& arguments);
+int run_verb(const QStringList& arguments);
+int open_window(const QStringList& arguments);
+
+}  // namespace gpulab

@@ -1,0 +1,52 @@
+#include <QApplication>
+#include <QFileInfo>
+
+#include "app/options.hpp"
+#include "app/terminal.hpp"
+#include "app/verbs.hpp"
+#include "compute/core/errors.hpp"
+#include "ui/main_window.hpp"
+
+namespace gpulab {
+namespace {
+
+constexpr const char* usage =
+    R"(Usage: gpulab [FILE]          open the window; FILE is a picture, a .npy array or a results file
+       gpulab devices         show the CPU, the GPUs and the versions in use
+       gpulab list            show the workloads, their parameters, presets and variants
+       gpulab run WORKLOAD    check and time a workload
+
+'gpulab VERB --help' shows a verb's options.)";
+
+bool has_display() {
+  return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                             [](const char* name) { return !qEnvironmentVariableIsEmpty(name); });
+}
+
+}  // namespace
+
+int open_window(const QStringList& arguments) {
+  Options options(usage, {{"version", "Show the version."}});
+  options.parse(arguments, 1);
+  if (options.has("help") || options.has("version")) {
+    print(options.has("help") ? options.help() : "gpulab " GPULAB_VERSION "\n");
+    return exit_ok;
+  }
+  const QString file = options.words().value(0);
+  if (!file.isEmpty() && !QFileInfo::exists(file)) {
+    throw InputError("'" + file.toStdString() +
+                     "' is neither a file nor a verb; the verbs are devices, list and run");
+  }
+  if (!has_display()) throw InputError("there is no display for the window; 'gpulab run hue' needs none");
+
+  int argc = 1;
+  std::string name = "gpulab";
+  std::array<char*, 2> argv{name.data(), nullptr};
+  const QApplication application(argc, argv.data());
+  MainWindow window(options.engine_command());
+  window.show();
+  if (!file.isEmpty()) window.open(file);
+  return QApplication::exec();
+}
+
+}  // namespace gpulab

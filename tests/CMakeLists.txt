@@ -1,0 +1,28 @@
+# An engine with one more workload, whose faults are planted on request.
+gpulab_library(gpulab_planted planted EXCEPT "/main\\.cpp$" PUBLIC gpulab_engine)
+add_executable(gpulab-test-engine planted/main.cpp)
+target_link_libraries(gpulab-test-engine PRIVATE gpulab_planted)
+
+gpulab_glob(sources app compute support ui)
+add_executable(gpulab-tests ${sources})
+target_link_libraries(gpulab-tests PRIVATE gpulab_planted gpulab_ui hwy::hwy Qt6::Test)
+target_compile_definitions(gpulab-tests PRIVATE GPULAB_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+# Tests spend their time in the libraries, and compile three times faster like this.
+target_compile_options(gpulab-tests PRIVATE -O0)
+set_target_properties(gpulab-tests PROPERTIES AUTOMOC ON)
+add_dependencies(gpulab-tests gpulab gpulab-test-engine)
+
+# Each suite is a test of its own, so that one that skips is reported as skipped.
+file(CONFIGURE OUTPUT suites.cmake @ONLY CONTENT [[
+set(program "@CMAKE_RUNTIME_OUTPUT_DIRECTORY@/gpulab-tests")
+execute_process(COMMAND "${program}" --list OUTPUT_VARIABLE suites COMMAND_ERROR_IS_FATAL ANY)
+string(REGEX MATCHALL "[^\n]+" suites "${suites}")
+foreach(suite ${suites})
+  add_test(${suite} "${program}" ${suite})
+  set_tests_properties(${suite} PROPERTIES TIMEOUT 600 SKIP_REGULAR_EXPRESSION " 0 failed, [1-9][0-9]* skipped")
+endforeach()
+]])
+set_property(DIRECTORY APPEND PROPERTY TEST_INCLUDE_FILES ${CMAKE_CURRENT_BINARY_DIR}/suites.cmake)
+
+install(TARGETS gpulab-tests gpulab-test-engine COMPONENT tests EXCLUDE_FROM_ALL)
+install(DIRECTORY data/ DESTINATION share/gpulab/test-data COMPONENT tests EXCLUDE_FROM_ALL)

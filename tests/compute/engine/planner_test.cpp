@@ -1,0 +1,86 @@
+#include "compute/engine/planner.hpp"
+
+#include "compute/core/text.hpp"
+#include "tests/support/direct_run.hpp"
+#include "tests/support/suite.hpp"
+
+namespace gpulab::test {
+namespace {
+
+/// A machine with two small GPUs that are never touched.
+Plan plan_of(const Request& request) {
+  static const Catalog catalog = standard_catalog();
+  Environment environment;
+  for (const int index : {0, 1}) environment.gpus.push_back({index, "card", "9.0", 1, 1 << 20, 16 << 20});
+  return plan_run(catalog, environment, request, {}).plan;
+}
+
+std::string refusal_of(const Request& request) {
+  return thrown_by([&] { plan_of(request); });
+}
+
+}  // namespace
+
+class PlannerTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void settings_go_over_the_preset_and_the_defaults() {
+    const Plan plan = plan_of({.workload = "hue", .preset = "classic", .settings = {{"height", "2^3"}}});
+    QCOMPARE(plan.parameters.integer("height"), 8);
+    QCOMPARE(plan.parameters.integer("batch"), 64);
+    QCOMPARE(plan.parameters.real("delta"), 0.1);
+  }
+
+  void the_default_is_the_cpu_and_the_first_gpu() {
+    COMPARE_TEXT(join(names_of(plan_of({"hue"}).jobs, &Job::device), " "),
+                 "cpu cpu cpu cuda:0 cuda:0 cuda:0 cuda:0");
+    QCOMPARE(plan_of({.workload = "hue", .devices = {"cuda:1", "cuda:0", "cuda:1"}}).jobs.size(), 8U);
+  }
+
+  void unknown_names_list_the_choices() {
+    VERIFY_CONTAINS(refusal_of({"hew"}), "there is no workload 'hew'; use one of hue");
+    VERIFY_CONTAINS(refusal_of({"hue", "fast"}), "hue has no preset 'fast'; use one of quick, classic");
+    VERIFY_CONTAINS(refusal_of({"hue", "", {{"size", "1"}}}), "hue has no parameter 'size'");
+    VERIFY_CONTAINS(refusal_of({.workload = "hue", .variants = {"cpu/x"}}), "hue has no variant 'cpu/x'");
+    VERIFY_CONTAINS(refusal_of({.workload = "hue", .devices = {"gpu"}}), "use cpu or cuda:N");
+    VERIFY_CONTAINS(refusal_of({.workload = "hue", .devices = {"cuda:2"}}),
+                    "GPU device not found: there is no cuda:2");
+    VERIFY_CONTAINS(refusal_of({.workload = "hue", .variants = {"cpu/tuned"}, .devices = {"cuda:0"}}),
+                    "add the CPU");
+  }
+
+  void a_size_past_64_bits_is_refused_with_both_numbers() {
+    const std::string refusal =
+        refusal_of({"hue", "", {{"batch", "2^32"}, {"height", "2^32"}, {"width", "1"}}});
+    VERIFY_CONTAINS(refusal,
+                    QRegularExpression("needs [0-9,.]+ EiB of memory, and [0-9,.]+ .iB is available"));
+  }
+
+  void a_gpu_that_is_too_small_leaves_the_cpu_to_run() {
+    Plan plan{.parameters = {},
+              .derived = {},
+              .jobs = {{"cpu/a", "cpu"}, {"cuda/a", "cuda:0"}},
+              .gpu_bytes = 3 << 20};
+    fit_to_gpu(plan, {"hue"}, "cuda:0", 2 << 20);
+    COMPARE_TEXT(plan.jobs[0].unsupported, "");
+    VERIFY_CONTAINS(plan.jobs[1].unsupported,
+                    "needs 3.00 MiB of memory on cuda:0, and 2.00 MiB is available");
+    const Request named{.workload = "hue", .devices = {"cuda:0"}};
+    VERIFY_CONTAINS(thrown_by([&] { fit_to_gpu(plan, named, "cuda:0", 2 << 20); }), "needs 3.00 MiB");
+  }
+
+  void a_very_slow_variant_is_skipped_with_its_estimate() {
+    const DirectRun result = run_directly(
+        {.workload = "planted", .settings = {{"fault", "slow"}}, .devices = {"cpu"}, .budget = 0.01});
+    VERIFY_CONTAINS(outcome_of(result.of("cpu/planted")),
+                    QRegularExpression("^skipped \\(one run would take about \\d\\d\\.\\d s"));
+    QVERIFY(result.of("cpu/after").timed());
+  }
+};
+
+GPULAB_SUITE(PlannerTest, "planner");
+
+}  // namespace gpulab::test
+
+#include "planner_test.moc"

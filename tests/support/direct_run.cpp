@@ -1,0 +1,59 @@
+#include "tests/support/direct_run.hpp"
+
+#include "compute/engine/runner.hpp"
+#include "tests/planted/planted.hpp"
+
+namespace gpulab::test {
+
+Machine& machine() {
+  // Never destroyed: at exit, the CUDA runtime may already be gone.
+  static auto* const shared = new Machine;
+  return *shared;
+}
+
+const Measurement& DirectRun::of(const std::string& variant) const {
+  const Measurement* found = find_by(run.measurements, &Measurement::variant, variant);
+  if (found == nullptr) throw std::out_of_range("the run has no " + variant);
+  return *found;
+}
+
+DirectRun run_directly(Request request, const Tensors& files) {
+  static const Catalog catalog = planted::catalog();
+  request.send_tensors = true;
+  DirectRun result;
+  std::string refusal;
+  const auto without_device = [](const std::string& key) { return key.substr(0, key.find('@')); };
+  run_request(catalog, machine(), {request}, files, std::atomic<bool>(false), [&](const auto& body) {
+    if (const auto* started = std::get_if<message::Started>(&body)) result.run = started->run;
+    if (const auto* measured = std::get_if<message::Measured>(&body))
+      result.run.measurements.push_back(measured->measurement);
+    if (const auto* refused = std::get_if<message::Refused>(&body)) refusal = refused->reason;
+    if (const auto* finished = std::get_if<message::Finished>(&body)) {
+      result.run.pair = finished->pair;
+      result.run.report = finished->report;
+    }
+    if (const auto* data = std::get_if<message::Data>(&body)) {
+      Tensor tensor = data->tensor;
+      if (tensor.empty())
+        tensor = (data->same_as == file_source ? files : result.tensors.at(without_device(data->same_as)))
+                     .at(data->name);
+      result.tensors[without_device(data->source)][data->name] = tensor;
+    }
+  });
+  if (!refusal.empty()) throw std::runtime_error(refusal);
+  return result;
+}
+
+Request once_on(const std::string& device, const std::string& workload, const Settings& settings) {
+  return {
+      .workload = workload, .settings = settings, .devices = {device}, .mode = Mode::Once, .run_slow = true};
+}
+
+std::string outcome_of(const Measurement& measurement) {
+  const auto& check = measurement.check;
+  const std::string why = check ? check->detail : measurement.reason;
+  return to_string(measurement.status) + (check ? " " + to_string(check->verdict) : "") +
+         (why.empty() ? "" : " (" + why + ")");
+}
+
+}  // namespace gpulab::test

@@ -1,0 +1,101 @@
+#include "tests/support/suite.hpp"
+
+#include <QApplication>
+#include <QDir>
+#include <QSettings>
+#include <QTemporaryDir>
+#include <cstdio>
+#include <map>
+
+#include "tests/support/direct_run.hpp"
+
+namespace gpulab::test {
+namespace {
+
+std::map<QString, std::function<std::unique_ptr<QObject>()>>& suites() {
+  static std::map<QString, std::function<std::unique_ptr<QObject>()>> all;
+  return all;
+}
+
+/// gpulab-tests [--list | SUITE [Qt Test's options and function names]]
+int run_suites(QStringList arguments) {
+  const QString wanted = arguments.size() > 1 ? arguments.takeAt(1) : QString();
+  int ran = 0;
+  int failed = 0;
+  for (const auto& [name, make] : suites()) {
+    if (!wanted.isEmpty() && name != wanted) continue;
+    const auto suite = make();
+    suite->setObjectName(name);
+    std::printf("Suite %s\n", qPrintable(name));
+    std::fflush(stdout);
+    ++ran;
+    failed += QTest::qExec(suite.get(), arguments) != 0 ? 1 : 0;
+  }
+  std::printf("%d of %d suites failed\n", failed, ran);
+  return ran == 0 || failed > 0 ? 1 : 0;
+}
+
+}  // namespace
+
+bool register_suite(const QString& name, std::function<std::unique_ptr<QObject>()> make) noexcept {
+  return suites().emplace(name, std::move(make)).second;
+}
+
+void DeviceSuite::initTestCase() {
+  const Environment& environment = machine().environment();
+  if (!on_gpu() || !environment.gpus.empty()) return;
+  const std::string reason = "no GPU: " + environment.no_gpu_reason;
+  if (!qEnvironmentVariableIsEmpty("GPULAB_REQUIRE_GPU")) QFAIL(reason.c_str());
+  QSKIP(reason.c_str());
+}
+
+QString data_path(const QString& name) {
+  const QDir installed(QCoreApplication::applicationDirPath() + "/../share/gpulab/test-data");
+  return (installed.exists() ? installed : QDir(GPULAB_TEST_DATA)).filePath(name);
+}
+
+QString program_path(const QString& name) {
+  return QCoreApplication::applicationDirPath() + "/" + name;
+}
+
+QString scratch_path(const QString& name) {
+  static const QTemporaryDir folder;
+  return folder.filePath(name);
+}
+
+QString write_scratch(const QString& name, const QByteArray& content) {
+  QFile file(scratch_path(name));
+  if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size())
+    qFatal("cannot write a scratch file");
+  return file.fileName();
+}
+
+QByteArray read_whole(const QString& path) {
+  QFile file(path);
+  return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+}
+
+std::string thrown_by(const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const std::exception& error) {
+    return error.what();
+  }
+  return "nothing was thrown";
+}
+
+}  // namespace gpulab::test
+
+int main(int argc, char** argv) {
+  if (argc == 2 && std::string_view(argv[1]) == "--list") {
+    for (const auto& [name, make] : gpulab::test::suites()) std::puts(qPrintable(name));
+    return 0;
+  }
+  // Windows stay off the desktop, unless a platform is named to watch them.
+  qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("GPULAB_TEST_PLATFORM", "offscreen").toUtf8());
+  QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
+  QApplication::setOrganizationName("gpulab-tests");
+  const QApplication application(argc, argv);
+  QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, gpulab::test::scratch_path("settings"));
+  return gpulab::test::run_suites(QApplication::arguments());
+}

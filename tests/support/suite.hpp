@@ -1,0 +1,85 @@
+#pragma once
+
+#include <QTest>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "compute/core/measurement.hpp"
+
+namespace gpulab::test {
+
+bool register_suite(const QString& name, std::function<std::unique_ptr<QObject>()> make) noexcept;
+
+#define GPULAB_SUITE(Class, name)                         \
+  [[maybe_unused]] static const bool Class##_registered = \
+      gpulab::test::register_suite(name, std::make_unique<Class>)
+
+/// A suite that runs once on the CPU and once on the GPU, as "NAME.cpu" and "NAME.cuda".
+class DeviceSuite : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit DeviceSuite(std::string device) : device_(std::move(device)) {}
+
+ protected:
+  const std::string& device() const { return device_; }
+  bool on_gpu() const { return device_ != "cpu"; }
+  /// "cpu/NAME" or "cuda/NAME".
+  std::string variant(const std::string& name) const { return (on_gpu() ? "cuda/" : "cpu/") + name; }
+
+ private slots:
+  /// Without a GPU its suite skips, or fails if GPULAB_REQUIRE_GPU is set.
+  void initTestCase();
+
+ private:
+  std::string device_;
+};
+
+#define GPULAB_GPU_SUITE(Class, name)                 \
+  [[maybe_unused]] static const bool Class##_on_gpu = \
+      gpulab::test::register_suite(name ".cuda", [] { return std::make_unique<Class>("cuda:0"); })
+
+#define GPULAB_DEVICE_SUITE(Class, name)                                                        \
+  [[maybe_unused]] static const bool Class##_on_cpu =                                           \
+      gpulab::test::register_suite(name ".cpu", [] { return std::make_unique<Class>("cpu"); }); \
+  GPULAB_GPU_SUITE(Class, name)
+
+/// A file of tests/data, in the source tree or an installed one.
+QString data_path(const QString& name);
+/// A program that was built or installed beside the tests.
+QString program_path(const QString& name);
+/// A path in a folder that is removed at the end.
+QString scratch_path(const QString& name);
+QString write_scratch(const QString& name, const QByteArray& content);
+QByteArray read_whole(const QString& path);
+
+/// The message of what `action` throws, or "nothing was thrown".
+std::string thrown_by(const std::function<void()>& action);
+
+template <class T>
+Tensor tensor_of(Shape shape, std::initializer_list<T> values) {
+  Tensor tensor({dtype_of<T>, std::move(shape)});
+  std::ranges::copy(values, tensor.data<T>());
+  return tensor;
+}
+
+inline QString text_of(const std::string& text) {
+  return QString::fromStdString(text);
+}
+inline QString text_of(const QString& text) {
+  return text;
+}
+inline QString text_of(const QByteArray& text) {
+  return QString::fromUtf8(text);
+}
+
+/// Both show the text when they fail.
+#define COMPARE_TEXT(actual, expected) QCOMPARE(gpulab::test::text_of(actual), QString(expected))
+#define VERIFY_CONTAINS(text, part)                                  \
+  do {                                                               \
+    const QString whole_text = gpulab::test::text_of(text);          \
+    QVERIFY2(whole_text.contains(part), qUtf8Printable(whole_text)); \
+  } while (false)
+
+}  // namespace gpulab::test

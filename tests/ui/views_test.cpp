@@ -1,0 +1,126 @@
+#include <QAbstractItemModelTester>
+
+#include "tests/support/sample_run.hpp"
+#include "tests/support/suite.hpp"
+#include "ui/charts/bar_scale.hpp"
+#include "ui/imaging/difference_map.hpp"
+#include "ui/inspector/picture_view.hpp"
+#include "ui/models/history.hpp"
+#include "ui/models/measurement_table.hpp"
+
+namespace gpulab::test {
+namespace {
+
+Tensor black(std::int64_t height, std::int64_t width) {
+  Tensor tensor({DType::UInt8, {height, width, 3}});
+  std::ranges::fill(tensor.bytes(), std::byte{0});
+  return tensor;
+}
+
+bool shows_colour(QWidget& widget, QRgb colour) {
+  const QImage shot = widget.grab().toImage().convertToFormat(QImage::Format_RGB32);
+  const auto* pixels = reinterpret_cast<const QRgb*>(shot.constBits());
+  return std::count(pixels, pixels + qsizetype{shot.width()} * shot.height(), colour) > 0;
+}
+
+QString tick_labels(const BarData& bars, double spacing) {
+  const BarScale scale(bars);
+  QStringList labels;
+  for (const auto& tick : scale.ticks(scale.reach(), spacing)) labels.push_back(tick.label);
+  return labels.join(", ");
+}
+
+}  // namespace
+
+class ViewsTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void one_wrong_pixel_in_24_million_shows_at_fit_to_window() {
+    const Tensor left = black(4001, 6001);
+    for (const QPoint at : {QPoint(0, 0), QPoint(6000, 4000), QPoint(3217, 1999)}) {
+      Tensor right = black(4001, 6001);
+      right.data<std::uint8_t>()[3 * (at.y() * 6001 + at.x()) + 1] = 1;
+      const DifferenceMap map = map_difference(left, right);
+      QCOMPARE(map.differing_pixels, 1);
+      Viewport viewport;
+      viewport.set_picture_size({6001, 4001});
+      PictureView view("map", viewport);
+      view.show_picture(map.pyramid);
+      for (int width = 120; width < 800; width += 37) {
+        view.resize(width, 2 * width / 3);
+        QVERIFY2(shows_colour(view, map_colours()[DifferenceMap::top]), qPrintable(QString::number(width)));
+      }
+    }
+  }
+
+  void the_map_keeps_tiny_and_non_finite_differences_apart_from_none() {
+    const DifferenceMap map = map_difference(tensor_of<float>({1, 4, 1}, {0, 0, 0, 0}),
+                                             tensor_of<float>({1, 4, 1}, {0, 1e-9F, 2, NAN}));
+    const QImage& image = map.pyramid.levels.front();
+    QCOMPARE(map.scale, 2.0);
+    QCOMPARE((std::array{image.pixelIndex(0, 0), image.pixelIndex(1, 0), image.pixelIndex(2, 0),
+                         image.pixelIndex(3, 0)}),
+             (std::array{DifferenceMap::same, 1, DifferenceMap::top, DifferenceMap::non_finite}));
+    QVERIFY(QColor(map_colours()[1]).value() > 80);
+  }
+
+  void zooming_holds_the_point_under_the_pointer() {
+    Viewport viewport;
+    viewport.set_picture_size({1000, 1000});
+    const QSizeF view(200, 200);
+    viewport.zoom(4, {50, 120}, view);
+    QCOMPARE(viewport.transform(view).map(QPointF(250, 600)), QPointF(50, 120));
+    viewport.pan({1e6, 1e6}, view);
+    QCOMPARE(viewport.transform(view).map(QPointF(1, 1)), QPointF(0.8, 0.8));
+  }
+
+  void axes_are_logarithmic_where_values_span_decades() {
+    COMPARE_TEXT(tick_labels(time_bars(typical_run(), {}), 0.5), "10 µs, 100 µs, 1 ms, 10 ms, 100 ms");
+    COMPARE_TEXT(tick_labels(speedup_bars(typical_run(), {}), 0.5), "0.01×, 0.1×, 1×, 10×");
+    const Run close = run_of({timed("cpu/simple", 3e-3, 3e-3), timed("cpu/tuned", 1e-3, 1e-3)});
+    COMPARE_TEXT(tick_labels(time_bars(close, {}), 1.5e-3), "0, 2 ms");
+  }
+
+  void a_gpu_has_two_bars_and_a_wrong_result_no_speedup() {
+    Run run = typical_run();
+    run.measurements.push_back(timed("cuda/broken", 1e-6, 1e-6, Verdict::Wrong));
+    const BarData bars = speedup_bars(run, {});
+    COMPARE_TEXT(bars.rows.at(3).bars.at(0).label, "50.0×");
+    COMPARE_TEXT(bars.rows.at(3).bars.at(1).label, "0.500×");
+    QVERIFY(bars.rows.at(4).bars.empty());
+    COMPARE_TEXT(bars.rows.at(4).absent, "wrong");
+  }
+
+  void the_table_is_a_sound_model() {
+    MeasurementTable table;
+    const QAbstractItemModelTester tester(&table);
+    table.set_run(typical_run());
+    COMPARE_TEXT(table.index(3, 1).data().toString(), "20.0 µs");
+    COMPARE_TEXT(table.index(3, 5).data().toString(), "50.0");
+  }
+
+  void old_runs_lose_their_tensors_but_not_their_figures() {
+    History history(700);
+    const QAbstractItemModelTester tester(&history);
+    for (int i = 0; i < 3; ++i) {
+      Record record;
+      record.state.run = typical_run();
+      record.state.tensors["input"]["images"] = black(10, 10);
+      for (const bool running : {true, false}) {
+        record.running = running;
+        history.put_live(std::make_shared<Record>(record));
+      }
+    }
+    QCOMPARE(history.rowCount(), 3);
+    QVERIFY(!history.at(1)->state.tensors.empty());
+    QVERIFY(history.at(2)->state.tensors.empty());
+    VERIFY_CONTAINS(history.index(2).data().toString(), "GPU 20.0 µs");
+  }
+};
+
+GPULAB_SUITE(ViewsTest, "views");
+
+}  // namespace gpulab::test
+
+#include "views_test.moc"

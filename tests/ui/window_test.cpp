@@ -1,0 +1,241 @@
+#include <QApplication>
+#include <QClipboard>
+#include <QDropEvent>
+#include <QMimeData>
+#include <QSettings>
+#include <QSlider>
+
+#include "tests/support/direct_run.hpp"
+#include "tests/ui/window_driver.hpp"
+#include "ui/charts/bar_chart.hpp"
+
+namespace gpulab::test {
+namespace {
+
+QString red_picture(const QString& name) {
+  QImage image(30, 20, QImage::Format_ARGB32);
+  image.fill(QColor(255, 0, 0, 128));
+  image.save(scratch_path(name), "png");
+  return scratch_path(name);
+}
+
+void choose_planted(const WindowDriver& driver, const QString& fault) {
+  driver.choose("device", "CPU only");
+  driver.choose("workload", "Planted faults");
+  driver.choose("fault", fault);
+  driver.click("cpu/coarse");
+  driver.type("budget", "0.01");
+}
+
+}  // namespace
+
+/// A newcomer's way through the window.
+class WalkthroughTest : public DeviceSuite {
+  Q_OBJECT
+
+ public:
+  using DeviceSuite::DeviceSuite;
+
+ private:
+  void choose_device(const WindowDriver& driver) const {
+    if (!on_gpu()) driver.choose("device", "CPU only");
+  }
+
+ private slots:
+  void init() { QSettings().clear(); }
+
+  void one_click_gives_timings_and_differences() {
+    WindowDriver driver;
+    QCOMPARE(driver.text("no_gpu").isEmpty(), !machine().environment().gpus.empty());
+    VERIFY_CONTAINS(driver.text("timings_empty"), "Press Run");
+    QTRY_VERIFY_WITH_TIMEOUT(!driver.find<QLabel>("input_picture")->pixmap().isNull(), patience_ms);
+    choose_device(driver);
+    driver.run_to_the_end();
+    driver.screenshot("timings");
+    VERIFY_CONTAINS(driver.text("headline"), on_gpu() ? "The GPU's kernel is" : "than one plain thread");
+    VERIFY_CONTAINS(driver.text("qualifiers"), "results identical");
+    const int variants = on_gpu() ? 7 : 3;
+    QCOMPARE(driver.rows("table").rowCount(), variants);
+    for (const char* chart : {"time_chart", "speedup_chart"}) {
+      const auto& rows = driver.find<BarChart>(chart)->bars().rows;
+      QCOMPARE(std::ranges::count_if(rows, [](const BarRow& row) { return !row.bars.empty(); }), variants);
+    }
+
+    driver.click_tab(1);
+    QTRY_VERIFY_WITH_TIMEOUT(driver.text("difference_summary").startsWith("Identical: all 3,145,728 values"),
+                             patience_ms);
+    COMPARE_TEXT(driver.find<QWidget>("map_view")->accessibleDescription(), "identical");
+    driver.click(on_gpu() ? "strip_cuda/fp16" : "strip_cpu/opencv");
+    QTRY_VERIFY_WITH_TIMEOUT(driver.text("difference_summary").contains("values differ"), patience_ms);
+    QVERIFY(driver.comparison()->map.differing_pixels > 0);
+    VERIFY_CONTAINS(driver.find<QWidget>("map_legend")->accessibleName(),
+                    QRegularExpression("\\d levels? \\(gain"));
+    driver.screenshot("differences");
+  }
+
+  void the_slider_updates_the_pictures_live() {
+    WindowDriver driver;
+    choose_device(driver);
+    driver.window.open(red_picture("red.png"));
+    driver.click_tab(1);
+    QTRY_VERIFY_WITH_TIMEOUT(driver.text("difference_source").contains("1x20x30 uint8, delta 0.1"),
+                             patience_ms);
+    VERIFY_CONTAINS(driver.comparison()->choice.right, text_of(variant("tuned")));
+
+    auto* slider = driver.find<QSlider>("delta_slider");
+    const QPoint handle(slider->width() * 55 / 100, slider->height() / 2);
+    QTest::mousePress(slider, Qt::LeftButton, {}, handle);
+    for (int step = 1; step <= 3; ++step) {
+      QTest::mouseMove(slider, handle - QPoint(12 * step, 0));
+      const double delta = slider->value() / 1000.0;
+      QVERIFY(delta < 0.1);
+      QTRY_COMPARE_WITH_TIMEOUT(driver.comparison()->record->run().parameters.real("delta"), delta,
+                                patience_ms);
+    }
+    QVERIFY(driver.comparison()->right.values.at(2) >
+            0);  // Red has turned towards blue, with the button still down.
+    QTest::mouseRelease(slider, Qt::LeftButton, {}, handle);
+    QTRY_COMPARE_WITH_TIMEOUT(std::ssize(driver.comparison()->against_left), on_gpu() ? 7 : 3, patience_ms);
+    QCOMPARE(driver.rows("history").rowCount(), 0);
+  }
+
+  void a_picture_is_opened_turned_and_saved() {
+    WindowDriver driver;
+    choose_device(driver);
+    driver.answer_file_dialog(red_picture("<b>mine.png"));
+    driver.click("open_images");
+    QTRY_COMPARE(driver.find<QLineEdit>("width")->text(), "30");
+    QVERIFY(!driver.find<QLineEdit>("width")->isEnabled());
+    driver.type("delta", "0.25");
+    driver.type("budget", "0.01");
+    driver.run_to_the_end();
+    VERIFY_CONTAINS(driver.rows("history").index(0, 0).data(Qt::ToolTipRole).toString(), "&lt;b&gt;mine.png");
+    driver.click_tab(1);
+    driver.wait_until([&] { return driver.comparison() != nullptr; });
+    const QString saved = scratch_path(text_of(device()) + " turned");
+    driver.answer_file_dialog(saved);
+    driver.click("save_picture");
+    QTRY_COMPARE(QImage(saved + ".png").size(), QSize(30, 20));
+    QCOMPARE(QImage(saved + ".png").pixelColor(3, 3), QColor(127, 255, 0, 128));
+
+    driver.click("clear_images");
+    QTRY_COMPARE(driver.find<QLineEdit>("width")->text(), "512");
+  }
+};
+
+GPULAB_DEVICE_SUITE(WalkthroughTest, "walkthrough");
+
+class WindowTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void init() { QSettings().clear(); }
+
+  void a_bad_field_is_marked_before_run() {
+    WindowDriver driver;
+    driver.type("delta", "7");
+    QTRY_COMPARE(driver.text("delta_error"), "7 is too large; use at most 1");
+    QVERIFY(!driver.find<QWidget>("run")->isEnabled());
+    driver.type("delta", "-0.5");
+    driver.type("batch", "2^40");
+    QTRY_VERIFY(driver.text("needs").contains("is available"));
+    COMPARE_TEXT(driver.text("delta_error"), "");
+    driver.choose("preset", "classic-random");
+    QTRY_VERIFY(driver.find<QWidget>("run")->isEnabled());
+    QVERIFY(!driver.find<QWidget>("delta")->isEnabled());
+    QVERIFY(driver.find<QLineEdit>("delta")->text() != "0.1");
+  }
+
+  void escape_stops_and_keeps_what_has_finished() {
+    WindowDriver driver;
+    choose_planted(driver, "slow");
+    driver.click("run_slow");
+    driver.press(Qt::Key_R, Qt::ControlModifier);
+    QTRY_VERIFY_WITH_TIMEOUT(driver.text("activity").startsWith("cpu/planted"), patience_ms);
+    QCOMPARE(driver.rows("table").rowCount(), 1);
+    driver.press(Qt::Key_Escape);
+    QTRY_VERIFY(driver.find<QWidget>("run")->isEnabled());
+    COMPARE_TEXT(driver.rows("table").index(0, 7).data().toString(), "identical");
+    COMPARE_TEXT(driver.rows("table").index(1, 7).data().toString(), "cancelled");
+    COMPARE_TEXT(driver.text("error") + driver.text("warning"), "");
+  }
+
+  void a_dead_engine_is_reported_and_replaced() {
+    WindowDriver driver;
+    choose_planted(driver, "none");
+    driver.run_to_the_end();
+    driver.choose("fault", "crash");
+    driver.run_to_the_end();
+    VERIFY_CONTAINS(driver.text("error"), "The engine was restarted, and your results are kept");
+    COMPARE_TEXT(driver.text("warning"), "cpu/planted failed");
+    COMPARE_TEXT(driver.rows("table").index(2, 7).data().toString(), "identical");
+    driver.screenshot("crash");
+    driver.click_history(1);
+    COMPARE_TEXT(driver.rows("table").index(1, 7).data().toString(), "identical");
+  }
+
+  void the_four_pictures_share_one_zoom() {
+    WindowDriver driver;
+    driver.click_tab(1);
+    driver.wait_until([&] { return driver.comparison() != nullptr; });
+    const auto look = [&](const char* view) { return driver.find<QWidget>(view)->grab().toImage(); };
+    const QImage before = look("left_view");
+    for (int i = 0; i < 3; ++i) QTest::keyClick(driver.find<QWidget>("map_view"), Qt::Key_Plus);
+    QVERIFY(look("left_view") != before);
+    QCOMPARE(look("left_view"), look("right_view"));
+    QTest::keyClick(driver.find<QWidget>("before_view"), Qt::Key_0);
+    QCOMPARE(look("left_view"), before);
+  }
+
+  void results_are_saved_and_open_marked_as_recorded() {
+    WindowDriver driver;
+    driver.type("batch", "1");
+    driver.type("budget", "0.01");
+    driver.run_to_the_end();
+    const QString headline = driver.text("headline");
+    driver.wait_until([&] { return driver.window.isActiveWindow(); });
+    driver.answer_file_dialog(scratch_path("mine.json"));
+    QTest::keyClick(&driver.window, Qt::Key_S, Qt::ControlModifier);
+    QTRY_VERIFY(QFile::exists(scratch_path("mine.json")));
+    driver.window.open(scratch_path("mine.json"));
+    QTRY_VERIFY(driver.text("details").contains("Recorded, from mine.json"));
+    COMPARE_TEXT(driver.text("headline"), headline);
+    driver.click_tab(1);
+    driver.click("compute_again");
+    QTRY_VERIFY_WITH_TIMEOUT(driver.text("difference_source").contains("1x512x512"), patience_ms);
+  }
+
+  void a_dropped_file_that_is_no_picture_changes_nothing() {
+    WindowDriver driver;
+    QMimeData data;
+    data.setUrls({QUrl::fromLocalFile(write_scratch("notes.png", "not a picture"))});
+    QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent drop({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&driver.window, &enter);
+    QApplication::sendEvent(&driver.window, &drop);
+    QTRY_VERIFY(driver.text("error").contains("notes.png: it is neither a picture"));
+    QVERIFY(driver.find<QWidget>("run")->isEnabled());
+  }
+
+  void choices_are_remembered_and_copied_as_a_command() {
+    {
+      WindowDriver driver;
+      driver.choose("device", "CPU only");
+      driver.choose("preset", "classic");
+      driver.type("batch", "2^3");
+      driver.click("cpu/simple");
+      driver.window.close();
+    }
+    WindowDriver driver;
+    driver.press(Qt::Key_C, Qt::ControlModifier | Qt::ShiftModifier);
+    COMPARE_TEXT(
+        QApplication::clipboard()->text(),
+        "gpulab run hue --preset classic --set 'batch=2^3' --variant cpu/tuned,cpu/opencv --device cpu");
+  }
+};
+
+GPULAB_SUITE(WindowTest, "window");
+
+}  // namespace gpulab::test
+
+#include "window_test.moc"

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QString>
+#include <optional>
+#include <vector>
+
+#include "compute/core/measurement.hpp"
+#include "ui/theme.hpp"
+
+// What the charts show, apart from how it is drawn.
+namespace gpulab {
+
+struct Bar {
+  Interval value;
+  Ink ink;
+  QString label;
+};
+
+struct BarRow {
+  QString name;
+  std::vector<Bar> bars;
+  /// Written in place of the bars if there are none.
+  QString absent;
+  QString tip;
+};
+
+struct BarData {
+  enum class Unit { Seconds, Ratio };
+
+  QString title;
+  Unit unit = Unit::Seconds;
+  std::vector<BarRow> rows{};
+};
+
+/// `jobs` adds rows for variants that are yet to run, so that the chart does not jump as they finish.
+BarData time_bars(const Run& run, const std::vector<Job>& jobs);
+BarData speedup_bars(const Run& run, const std::vector<Job>& jobs);
+
+}  // namespace gpulab

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "ui/charts/bar_data.hpp"
+
+namespace gpulab {
+
+/// Where values lie along a bar chart's axis: by their logarithm if they span decades, or else as they are.
+class BarScale {
+ public:
+  struct Tick {
+    double position;
+    QString label;
+  };
+
+  explicit BarScale(const BarData& data);
+
+  bool logarithmic() const { return logarithmic_; }
+  double position(double value) const;
+  /// Positions: the axis's start, where bars grow from, and the far end of the longest one.
+  double start() const { return start_; }
+  double origin() const { return origin_; }
+  double reach() const { return reach_; }
+
+  /// Round values from the start to `end`, at least `spacing` apart.
+  std::vector<Tick> ticks(double end, double spacing) const;
+
+ private:
+  QString label(double value) const;
+
+  BarData::Unit unit_;
+  bool logarithmic_ = false;
+  double start_ = 0;
+  double origin_ = 0;
+  double reach_ = 1;
+};
+
+}  // namespace gpulab

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QColorSpace>
+#include <QImage>
+#include <QString>
+#include <map>
+
+#include "compute/core/tensor.hpp"
+
+namespace gpulab {
+
+/// What a picture has beside its colours. Workloads never see it, and a saved result gets it back.
+struct PictureExtras {
+  QImage alpha;
+  QColorSpace colour_space;
+};
+
+struct InputFile {
+  QString path;
+  Tensor tensor;
+  PictureExtras extras{};
+  /// How it was converted, if it was.
+  QString note{};
+};
+
+using InputFiles = std::map<std::string, InputFile>;
+
+Tensors tensors_of(const InputFiles& files);
+
+/// Reads a .npy file, or a picture as [height, width, 3], going by content and not by name. A picture is
+/// turned upright, and is uint8 unless it really uses 16 bits. Throws InputError with the path and the cause.
+InputFile read_input_file(const QString& path);
+
+/// Writes a [height, width, 3] tensor in the format that the extension names. Floats get 16 bits where the
+/// format has them. Throws InputError.
+void write_picture(const QString& path, const Tensor& image, const PictureExtras& extras);
+
+/// A [height, width, 3] tensor as 8-bit RGB. Bytes are shared with the tensor, and floats are clamped to [0,
+/// 1].
+QImage to_image(const Tensor& image);
+
+}  // namespace gpulab

@@ -1,0 +1,187 @@
+#include "ui/main_window.hpp"
+
+#include <QDropEvent>
+#include <QMimeData>
+#include <QScreen>
+#include <QSplitter>
+
+#include "compute/core/text.hpp"
+#include "ui/inspector/differences_page.hpp"
+#include "ui/panels/activity_bar.hpp"
+#include "ui/panels/history_panel.hpp"
+#include "ui/panels/request_form.hpp"
+#include "ui/results_area.hpp"
+#include "ui/text.hpp"
+
+namespace gpulab {
+namespace {
+
+constexpr QSize first_size(1360, 820);
+constexpr int message_ms = 5000;
+
+QString dropped_file(const QDropEvent& event) {
+  return event.mimeData()->urls().value(0).toLocalFile();
+}
+
+Preferences load_and_apply() {
+  Preferences preferences = Preferences::load();
+  apply_theme(preferences.theme);
+  return preferences;
+}
+
+}  // namespace
+
+MainWindow::MainWindow(const QStringList& engine_command)
+    : preferences_(load_and_apply()),
+      lab_(engine_command),
+      form_(new RequestForm(lab_.client())),
+      results_(new ResultsArea(lab_, *form_)),
+      history_(new HistoryPanel(lab_.history())),
+      columns_(new QSplitter),
+      activity_(new ActivityBar) {
+  lab_.client().start_engine();
+  setWindowTitle("gpulab");
+  setAcceptDrops(true);
+  columns_->addWidget(form_);
+  columns_->addWidget(results_);
+  columns_->addWidget(history_);
+  columns_->setStretchFactor(1, 1);
+  columns_->setCollapsible(0, false);
+  columns_->setCollapsible(1, false);
+  setCentralWidget(columns_);
+  setStatusBar(activity_);
+  if (!restoreGeometry(preferences_.geometry)) resize(first_size.boundedTo(screen()->availableSize()));
+  if (!columns_->restoreState(preferences_.columns)) columns_->setSizes({1, width(), 1});
+
+  add_file_menu();
+  add_run_menu();
+  add_view_menu();
+  add_help_menu();
+  connect_lab();
+  connect_files();
+}
+
+MainWindow::~MainWindow() {
+  delete takeCentralWidget();  // The panels refer to the lab, so they go before it does.
+}
+
+void MainWindow::connect_lab() {
+  const Client& client = lab_.client();
+  connect(form_, &RequestForm::built, this, &MainWindow::on_form_built);
+  connect(form_, &RequestForm::run_requested, this, &MainWindow::run);
+  connect(activity_, &ActivityBar::stop_requested, this, &MainWindow::stop);
+  connect(history_, &HistoryPanel::selected, results_, &ResultsArea::show_record);
+  connect(history_, &HistoryPanel::reuse_requested, this, [this](const RecordPtr& record) {
+    if (form_->workload() != nullptr) form_->restore(record->run().request, record->files);
+  });
+  connect(&lab_, &Lab::run_started, history_, &HistoryPanel::select);
+  connect(&lab_, &Lab::busy_changed, this, &MainWindow::refresh_activity);
+  connect(&lab_, &Lab::failed, this,
+          [this](const QString& why) { results_->show_error(capitalized(why) + "."); });
+  connect(&client, &Client::progressed, activity_, &ActivityBar::show_activity);
+  connect(&client, &Client::unavailable, this,
+          [this](const QString& why) { results_->show_error(capitalized(why) + "."); });
+  connect(&client, &Client::restarted, this, [this](const QString& why) {
+    results_->show_error("The engine was restarted, and your results are kept. The cause: " + why + ".");
+  });
+}
+
+void MainWindow::connect_files() {
+  connect(form_, &RequestForm::open_requested, this, &MainWindow::ask_to_open);
+  connect(&results_->differences(), &DifferencesPage::save_requested, this, &MainWindow::ask_to_save_picture);
+  connect(&files_, &FileJobs::activity_changed, this, &MainWindow::refresh_activity);
+  connect(&files_, &FileJobs::failed, results_, &ResultsArea::show_error);
+  connect(&files_, &FileJobs::input_opened, this, &MainWindow::use_input);
+  connect(&files_, &FileJobs::saved, this, [this](const QString& path) {
+    preferences_.add_recent_file(path);
+    tell("Saved " + path);
+  });
+  connect(&files_, &FileJobs::results_opened, this, [this](const QString& path, const Results& results) {
+    preferences_.add_recent_file(path);
+    results_->show_error(results.runs.empty() ? path + ": it holds no runs" : "");
+    for (const Run& run : results.runs) {
+      auto record = std::make_shared<Record>();
+      record->state.run = run;
+      record->environment = results.environment;
+      record->origin = path;
+      lab_.history().add(record);
+    }
+    history_->select(0);
+  });
+}
+
+void MainWindow::on_form_built() {
+  const Environment& environment = lab_.client().environment();
+  std::vector<std::string> devices = names_of(environment.gpus, &GpuInfo::name);
+  devices.push_back(environment.cpu.name);
+  activity_->show_machine(qt(join(devices, "  ·  ")));
+  if (preferences_.last_request) form_->restore(*preferences_.last_request, {});
+  if (const auto file = std::exchange(early_input_, std::nullopt)) use_input(*file, {});
+}
+
+void MainWindow::open(const QString& path) {
+  files_.open(path);
+}
+
+void MainWindow::use_input(const InputFile& file, const std::string& input) {
+  if (form_->workload() == nullptr) {
+    early_input_ = file;
+    return;
+  }
+  const auto& inputs = form_->workload()->info().inputs;
+  if (inputs.empty()) {
+    results_->show_error(file.path + ": this workload takes no input file");
+    return;
+  }
+  preferences_.add_recent_file(file.path);
+  results_->show_error({});
+  // With an earlier run on the Timings tab, nothing else would show that the file has arrived.
+  if (results_->record()) results_->show_tab(1);
+  form_->workload()->set_input(
+      find_by(inputs, &TensorInfo::name, input) != nullptr ? input : inputs.front().name, file);
+  if (!file.note.isEmpty()) tell(capitalized(file.note));
+}
+
+void MainWindow::run() {
+  if (!form_->valid()) return;
+  results_->show_error({});
+  lab_.run(form_->request(), form_->workload()->files());
+}
+
+void MainWindow::stop() {
+  lab_.stop();
+  files_.stop();
+}
+
+void MainWindow::tell(const QString& text) {
+  activity_->showMessage(text, message_ms);
+}
+
+void MainWindow::refresh_activity() {
+  form_->set_running(lab_.running());
+  if (!files_.activity().isEmpty()) {
+    activity_->show_activity(files_.activity(), -1);
+  } else if (lab_.busy()) {
+    activity_->show_activity(lab_.client().state().stopped ? "Stopping" : "Starting", -1);
+  } else {
+    activity_->show_idle();
+  }
+}
+
+void MainWindow::closeEvent(QCloseEvent* event) {
+  preferences_.geometry = saveGeometry();
+  preferences_.columns = columns_->saveState();
+  if (form_->valid()) preferences_.last_request = form_->request();
+  preferences_.save();
+  QMainWindow::closeEvent(event);
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
+  if (!dropped_file(*event).isEmpty()) event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event) {
+  open(dropped_file(*event));
+}
+
+}  // namespace gpulab

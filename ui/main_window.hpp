@@ -1,0 +1,67 @@
+#pragma once
+
+#include <QMainWindow>
+
+#include "ui/models/file_jobs.hpp"
+#include "ui/models/lab.hpp"
+#include "ui/preferences.hpp"
+
+class QSplitter;
+
+namespace gpulab {
+
+class ActivityBar;
+class HistoryPanel;
+class RequestForm;
+class ResultsArea;
+
+/// Lays the panels out and connects them. It knows no workload by name.
+class MainWindow : public QMainWindow {
+  Q_OBJECT
+
+ public:
+  explicit MainWindow(const QStringList& engine_command);
+  ~MainWindow() override;
+
+  /// A picture, a .npy array or a results file.
+  void open(const QString& path);
+
+ protected:
+  void closeEvent(QCloseEvent* event) override;
+  void dragEnterEvent(QDragEnterEvent* event) override;
+  void dropEvent(QDropEvent* event) override;
+
+ private:
+  void connect_lab();
+  void connect_files();
+  void on_form_built();
+  void run();
+  void stop();
+  void use_input(const InputFile& file, const std::string& input);
+  void tell(const QString& text);
+  void refresh_activity();
+
+  // In main_window_menus.cpp.
+  void add_file_menu();
+  void add_run_menu();
+  void add_view_menu();
+  void add_help_menu();
+  void ask_to_open(const std::string& input);
+  void ask_to_save_results();
+  void ask_to_save_picture();
+  QString last_folder() const;
+
+  Preferences preferences_;
+  Lab lab_;
+  FileJobs files_;
+  /// A file that was read before the engine had said which inputs there are.
+  std::optional<InputFile> early_input_;
+
+  RequestForm* form_;
+  ResultsArea* results_;
+  HistoryPanel* history_;
+  QSplitter* columns_;
+  ActivityBar* activity_;
+};
+
+}  // namespace gpulab

@@ -1,0 +1,158 @@
+// The main window's menus, and the dialogs that they open.
+#include <QActionGroup>
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QFontDatabase>
+#include <QImageReader>
+#include <QMenuBar>
+#include <QMessageBox>
+
+#include "compute/core/command_line.hpp"
+#include "compute/core/machine_report.hpp"
+#include "ui/inspector/differences_page.hpp"
+#include "ui/main_window.hpp"
+#include "ui/panels/request_form.hpp"
+#include "ui/results_area.hpp"
+#include "ui/text.hpp"
+
+namespace gpulab {
+namespace {
+
+QString openable_files() {
+  QStringList patterns{"*.npy", "*.json"};
+  for (const QByteArray& format : QImageReader::supportedImageFormats()) {
+    patterns << "*." + QString(format) << "*." + QString(format).toUpper();
+  }
+  return "Pictures, arrays and results (" + patterns.join(' ') + ");;All files (*)";
+}
+
+/// Empty if the user cancels. A name without an extension gets that of the suggestion.
+QString ask_for_new_file(QWidget* parent, const QString& title, const QString& suggestion,
+                         const QString& filter) {
+  QFileDialog dialog(parent, title, suggestion, filter);
+  dialog.setAcceptMode(QFileDialog::AcceptSave);
+  dialog.setDefaultSuffix(QFileInfo(suggestion).suffix());
+  return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
+}
+
+void show_text(QWidget* parent, const QString& title, const QString& text, bool fixed_width) {
+  QMessageBox box(QMessageBox::NoIcon, title, text, QMessageBox::Close, parent);
+  box.setTextFormat(Qt::PlainText);
+  box.setTextInteractionFlags(Qt::TextSelectableByMouse);
+  if (fixed_width) box.setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+  box.exec();
+}
+
+}  // namespace
+
+void MainWindow::add_file_menu() {
+  QMenu* menu = menuBar()->addMenu("&File");
+  menu->addAction("&Open…", QKeySequence::Open, this, [this] { ask_to_open({}); });
+  QMenu* recent = menu->addMenu("Open &recent");
+  connect(menu, &QMenu::aboutToShow, this, [this, recent] {
+    recent->clear();
+    recent->setEnabled(!preferences_.recent_files.isEmpty());
+    for (const QString& path : preferences_.recent_files) {
+      recent->addAction(QString(path).replace('&', "&&"), this, [this, path] { open(path); });
+    }
+  });
+  menu->addSeparator();
+  menu->addAction("&Save results…", QKeySequence::Save, this, &MainWindow::ask_to_save_results);
+  menu->addAction("Save &picture…", QKeySequence("Ctrl+Shift+S"), this, &MainWindow::ask_to_save_picture);
+  menu->addSeparator();
+  menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
+}
+
+void MainWindow::add_run_menu() {
+  QMenu* menu = menuBar()->addMenu("&Run");
+  menu->addAction("&Run", QKeySequence("Ctrl+R"), this, &MainWindow::run);
+  menu->addAction("&Stop", QKeySequence(Qt::Key_Escape), this, &MainWindow::stop);
+  menu->addSeparator();
+  menu->addAction("&Copy as command line", QKeySequence("Ctrl+Shift+C"), this, [this] {
+    if (form_->workload() == nullptr) return;
+    const QString command = qt(command_line(form_->request()));
+    QApplication::clipboard()->setText(command);
+    tell("Copied: " + command);
+  });
+}
+
+void MainWindow::add_view_menu() {
+  QMenu* menu = menuBar()->addMenu("&View");
+  menu->addAction("&Timings", QKeySequence("Ctrl+1"), this, [this] { results_->show_tab(0); });
+  menu->addAction("&Differences", QKeySequence("Ctrl+2"), this, [this] { results_->show_tab(1); });
+  menu->addAction("&Copy chart or table", QKeySequence::Copy, this, [this] {
+    const QString what = results_->copy();
+    tell(what.isEmpty() ? "There is nothing to copy yet: press Run." : "Copied " + what + ".");
+  });
+  menu->addSeparator();
+  auto* themes = new QActionGroup(this);
+  for (const auto& [theme, name] :
+       {std::pair{Theme::System, "&System colours"}, {Theme::Light, "&Light"}, {Theme::Dark, "Dar&k"}}) {
+    QAction* action = themes->addAction(menu->addAction(name, this, [this, chosen = theme] {
+      preferences_.theme = chosen;
+      apply_theme(chosen);
+    }));
+    action->setCheckable(true);
+    action->setChecked(theme == preferences_.theme);
+  }
+}
+
+void MainWindow::add_help_menu() {
+  QMenu* menu = menuBar()->addMenu("&Help");
+  menu->addAction("This &machine", this, [this] {
+    show_text(this, "This machine", qt(machine_report(lab_.client().environment())), true);
+  });
+  menu->addAction("&About gpulab", this, [this] {
+    show_text(this, "About gpulab",
+              "gpulab " + QApplication::applicationVersion() +
+                  "\n\nHow much faster is the GPU, why, and where do its numbers differ?\n"
+                  "Rest the pointer on any field, bar or column to learn what it means.\n\n"
+                  "The charts use Qt Charts, which is under the GPL 3.0 or a commercial licence.",
+              false);
+  });
+}
+
+QString MainWindow::last_folder() const {
+  return preferences_.recent_files.isEmpty() ? QDir::currentPath()
+                                             : QFileInfo(preferences_.recent_files.front()).path();
+}
+
+void MainWindow::ask_to_open(const std::string& input) {
+  const QString path = QFileDialog::getOpenFileName(this, "Open", last_folder(), openable_files(), nullptr,
+                                                    QFileDialog::HideNameFilterDetails);
+  if (!path.isEmpty()) files_.open(path, input);
+}
+
+void MainWindow::ask_to_save_results() {
+  const RecordPtr record = results_->record();
+  if (!record || record->running) {
+    tell("There is no finished run to save yet.");
+    return;
+  }
+  const QString path =
+      ask_for_new_file(this, "Save results", last_folder() + "/results.json", "gpulab results (*.json)");
+  if (!path.isEmpty()) files_.save_results(path, record);
+}
+
+void MainWindow::ask_to_save_picture() {
+  const Comparison* shown = results_->differences().comparison();
+  if (shown == nullptr || !results_->differences().isVisible()) {
+    results_->show_tab(1);
+    tell("Choose the result and the image here, then press Save picture.");
+    return;
+  }
+  // Copied first: a live preview may replace the comparison while the dialog is open.
+  const Tensor image = shown->right.values;
+  const InputFiles& files = shown->record->files;
+  const InputFile source =
+      files.contains(shown->choice.input) ? files.at(shown->choice.input) : InputFile{"picture", {}};
+  const QString variant = qt(shown->choice.right).section('@', 0, 0);
+  const QString name =
+      QFileInfo(source.path).completeBaseName() + "-" + QString(variant).replace('/', '-') + ".png";
+  const QString path = ask_for_new_file(this, "Save the result of " + variant, last_folder() + "/" + name,
+                                        "Pictures (*.png *.jpg *.jpeg *.tif *.tiff *.webp *.bmp)");
+  if (!path.isEmpty()) files_.save_picture(path, image, source.extras);
+}
+
+}  // namespace gpulab

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <QTimer>
+#include <optional>
+
+#include "ui/models/history.hpp"
+
+namespace gpulab {
+
+/// The window's one engine, shared between timed runs and live previews. A run always comes first.
+class Lab : public QObject {
+  Q_OBJECT
+
+ public:
+  explicit Lab(const QStringList& engine_command);
+
+  Client& client() { return client_; }
+  History& history() { return history_; }
+
+  /// Ignored while another run is under way.
+  void run(Request request, const InputFiles& files);
+  /// Computes outputs without checking or timing them. While requests keep coming, only the latest is
+  /// computed, and only for the `urgent` variants; the others follow at the first pause.
+  void preview(Request request, const InputFiles& files, const std::vector<std::string>& urgent = {});
+  void stop();
+
+  bool running() const;
+  bool busy() const { return current_.has_value(); }
+
+ signals:
+  void busy_changed();
+  /// A run has its row in the history.
+  void run_started(int row);
+  /// `partial` if it has only the urgent variants.
+  void previewed(const gpulab::RecordPtr& record, bool partial);
+  void failed(const QString& why);
+
+ private:
+  struct Order {
+    Request request;
+    InputFiles files;
+    bool partial = false;
+  };
+
+  void start_next();
+  void on_updated();
+  void on_finished(const RunState& state);
+  RecordPtr record_of(const RunState& state, bool running) const;
+
+  Client client_;
+  History history_;
+  std::optional<Order> current_;
+  std::optional<Order> next_run_;
+  std::optional<Order> next_preview_;
+  std::optional<Order> full_preview_;
+  QTimer pause_timer_;
+  bool announced_ = false;
+};
+
+}  // namespace gpulab

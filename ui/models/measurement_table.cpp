@@ -1,0 +1,85 @@
+#include "ui/models/measurement_table.hpp"
+
+#include <QApplication>
+#include <QFont>
+
+#include "compute/core/headline.hpp"
+#include "compute/core/table.hpp"
+#include "compute/core/text.hpp"
+#include "ui/text.hpp"
+#include "ui/theme.hpp"
+
+namespace gpulab {
+namespace {
+
+std::string describe_timing(const Timing& timing) {
+  return format_seconds(timing.median) + " (" + format_seconds(timing.low) + " to " +
+         format_seconds(timing.high) + ", " + format_count(std::ssize(timing.samples), "sample") + ")";
+}
+
+QVariant alignment(int column) {
+  return QVariant::fromValue(Qt::AlignVCenter |
+                             (table_columns().at(column).numeric ? Qt::AlignRight : Qt::AlignLeft));
+}
+
+}  // namespace
+
+QString describe_measurement(const Run& run, const Measurement& measurement) {
+  const Measurement& m = measurement;
+  std::vector<std::string> lines{
+      run.label(m) + (m.precision.empty() ? "" : ", in " + m.precision + " precision"), m.reason};
+  if (m.kernel) lines.push_back("Kernel: " + describe_timing(*m.kernel));
+  if (m.end_to_end && m.on_gpu()) lines.push_back("With transfers: " + describe_timing(*m.end_to_end));
+  if (m.check) {
+    lines.push_back("Check: " + format_count(m.check->differing) + " of " + format_count(m.check->compared) +
+                    " values differ from the reference" +
+                    (m.check->differing > 0 ? ", by at most " + format_significant(m.check->max_abs) : ""));
+    lines.push_back(m.check->detail);
+  }
+  std::erase(lines, "");
+  return qt(join(lines, "\n"));
+}
+
+void MeasurementTable::set_run(const Run& run) {
+  beginResetModel();
+  rows_.clear();
+  const Contenders sides = contenders(run);
+  for (const auto& m : run.measurements) {
+    if (m.status == Status::Unsupported) continue;
+    rows_.push_back(
+        {table_row(run, m), describe_measurement(run, m), m.faulty(), &m == sides.cpu || &m == sides.gpu});
+  }
+  endResetModel();
+}
+
+int MeasurementTable::rowCount(const QModelIndex& parent) const {
+  return parent.isValid() ? 0 : static_cast<int>(rows_.size());
+}
+
+int MeasurementTable::columnCount(const QModelIndex& parent) const {
+  return parent.isValid() ? 0 : static_cast<int>(table_columns().size());
+}
+
+QVariant MeasurementTable::data(const QModelIndex& index, int role) const {
+  if (!index.isValid()) return {};
+  const Row& row = rows_.at(index.row());
+  if (role == Qt::DisplayRole) return qt(row.cells.at(index.column()));
+  if (role == Qt::ToolTipRole) return tooltip(row.tip);
+  if (role == Qt::TextAlignmentRole) return alignment(index.column());
+  if (role == Qt::ForegroundRole && row.faulty) return QApplication::palette().brush(error_role);
+  if (role == Qt::FontRole && row.in_headline) {
+    QFont bold;
+    bold.setBold(true);
+    return bold;
+  }
+  return {};
+}
+
+QVariant MeasurementTable::headerData(int section, Qt::Orientation orientation, int role) const {
+  if (orientation != Qt::Horizontal) return {};
+  if (role == Qt::DisplayRole) return table_columns().at(section).title;
+  if (role == Qt::ToolTipRole) return tooltip(table_columns().at(section).help);
+  return role == Qt::TextAlignmentRole ? alignment(section) : QVariant();
+}
+
+}  // namespace gpulab

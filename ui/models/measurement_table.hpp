@@ -1,0 +1,37 @@
+#pragma once
+
+#include <QAbstractTableModel>
+
+#include "ui/models/record.hpp"
+
+namespace gpulab {
+
+/// A row for each variant that ran or was meant to. Those that this machine cannot run are footnotes only.
+class MeasurementTable : public QAbstractTableModel {
+  Q_OBJECT
+
+ public:
+  using QAbstractTableModel::QAbstractTableModel;
+
+  void set_run(const Run& run);
+
+  int rowCount(const QModelIndex& parent = {}) const override;
+  int columnCount(const QModelIndex& parent = {}) const override;
+  QVariant data(const QModelIndex& index, int role) const override;
+  QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+ private:
+  struct Row {
+    std::vector<std::string> cells;
+    QString tip;
+    bool faulty;
+    bool in_headline;
+  };
+
+  std::vector<Row> rows_;
+};
+
+/// A measurement's figures and check in full, for a tooltip.
+QString describe_measurement(const Run& run, const Measurement& measurement);
+
+}  // namespace gpulab

@@ -1,0 +1,71 @@
+#include "ui/panels/activity_bar.hpp"
+
+#include <QHBoxLayout>
+#include <QProgressBar>
+#include <QPushButton>
+
+#include "ui/text.hpp"
+#include "ui/theme.hpp"
+
+namespace gpulab {
+namespace {
+
+constexpr int progress_steps = 1000;
+// Work that is over sooner, as each step of a dragged slider is, would only make the bar flicker.
+constexpr int delay_ms = 150;
+
+}  // namespace
+
+ActivityBar::ActivityBar()
+    : activity_(new QWidget),
+      text_(plain_label("activity")),
+      progress_(new QProgressBar),
+      stop_(new QPushButton("Stop")),
+      machine_(plain_label("machine")) {
+  progress_->setFixedWidth(180);
+  progress_->setTextVisible(false);
+  progress_->setAccessibleName("Progress");
+  stop_->setObjectName("stop");
+  stop_->setToolTip(tooltip("Stop, and keep what has finished (Esc)"));
+  connect(stop_, &QPushButton::clicked, this, &ActivityBar::stop_requested);
+  text_->setWordWrap(false);
+  text_->setMinimumWidth(1);
+  machine_->setWordWrap(false);
+  machine_->setMinimumWidth(1);
+  machine_->setForegroundRole(muted_role);
+
+  auto* layout = new QHBoxLayout(activity_);
+  layout->setContentsMargins(8, 0, 0, 0);
+  layout->addWidget(progress_);
+  layout->addWidget(stop_);
+  layout->addWidget(text_, 1);
+  addWidget(activity_, 1);
+  addPermanentWidget(machine_);
+  setMinimumHeight(stop_->sizeHint().height() + 6);
+  activity_->hide();
+
+  delay_.setSingleShot(true);
+  delay_.setInterval(delay_ms);
+  connect(&delay_, &QTimer::timeout, this, [this] {
+    clearMessage();
+    activity_->show();
+  });
+}
+
+void ActivityBar::show_activity(const QString& text, double fraction) {
+  text_->setText(text);
+  progress_->setRange(0, fraction < 0 ? 0 : progress_steps);
+  progress_->setValue(qRound(fraction * progress_steps));
+  if (!activity_->isVisible() && !delay_.isActive()) delay_.start();
+}
+
+void ActivityBar::show_idle() {
+  delay_.stop();
+  activity_->hide();
+}
+
+void ActivityBar::show_machine(const QString& text) {
+  machine_->setText(text);
+}
+
+}  // namespace gpulab

@@ -1,0 +1,34 @@
+#include "ui/panels/notice.hpp"
+
+#include <QHBoxLayout>
+#include <QToolButton>
+
+#include "ui/text.hpp"
+#include "ui/theme.hpp"
+
+namespace gpulab {
+
+Notice::Notice(const QString& name, bool is_error) : label_(plain_label(name)) {
+  setAutoFillBackground(true);
+  setBackgroundRole(notice_role);
+  label_->setForegroundRole(is_error ? error_role : QPalette::WindowText);
+  label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  label_->setMinimumWidth(1);  // A long path must not widen the window.
+  auto* dismiss = new QToolButton;
+  dismiss->setText("×");
+  dismiss->setAccessibleName("Dismiss");
+  dismiss->setAutoRaise(true);
+  connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+  auto* layout = new QHBoxLayout(this);
+  layout->setContentsMargins(8, 2, 2, 2);
+  layout->addWidget(label_, 1);
+  layout->addWidget(dismiss);
+  hide();
+}
+
+void Notice::say(const QString& text) {
+  label_->setText(text);
+  setVisible(!text.isEmpty());
+}
+
+}  // namespace gpulab

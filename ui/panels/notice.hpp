@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QFrame>
+
+class QLabel;
+
+namespace gpulab {
+
+/// A line above the results that stays until it is dismissed, and never blocks the window.
+class Notice : public QFrame {
+  Q_OBJECT
+
+ public:
+  Notice(const QString& name, bool is_error);
+
+  /// Empty text hides it.
+  void say(const QString& text);
+
+ private:
+  QLabel* label_;
+};
+
+}  // namespace gpulab

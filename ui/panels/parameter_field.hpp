@@ -1,0 +1,43 @@
+#pragma once
+
+#include <QWidget>
+
+#include "compute/core/parameter.hpp"
+
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QSlider;
+
+namespace gpulab {
+
+/// The editor for one parameter, with room beneath it for what is wrong with its value.
+class ParameterField : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit ParameterField(Parameter parameter);
+
+  const Parameter& parameter() const { return parameter_; }
+  void show_value(const std::string& text);
+  /// A reason makes it read-only. An empty one gives it back to the user.
+  void set_derived(const std::string& reason);
+  void show_error(const QString& error);
+
+ signals:
+  void edited(const std::string& text);
+
+ private:
+  void move_slider(const std::string& text);
+
+  Parameter parameter_;
+  QComboBox* choice_ = nullptr;
+  QLineEdit* edit_ = nullptr;
+  QSlider* slider_ = nullptr;
+  QLabel* error_;
+};
+
+/// Keeps a control in a scrolling form from changing when the wheel merely passes over it.
+void ignore_passing_wheel(QWidget* control);
+
+}  // namespace gpulab

@@ -1,0 +1,210 @@
+#include "ui/panels/request_form.hpp"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QSpinBox>
+
+#include "compute/core/text.hpp"
+#include "ui/panels/form_layout.hpp"
+#include "ui/panels/parameter_field.hpp"
+
+namespace gpulab {
+namespace {
+
+constexpr int width_in_characters = 43;
+
+QStringList to_list(const std::vector<std::string>& names) {
+  QStringList list;
+  for (const auto& name : names) list.push_back(qt(name));
+  return list;
+}
+
+QString memory_text(const Plan& plan) {
+  return qt("Needs " + format_bytes(plan.host_bytes) +
+            (plan.gpu_bytes > 0 ? ", and " + format_bytes(plan.gpu_bytes) + " on the GPU" : " of memory"));
+}
+
+}  // namespace
+
+RequestForm::RequestForm(Client& client)
+    : client_(client),
+      device_(new QComboBox),
+      threads_(new QSpinBox),
+      workload_choice_(new QComboBox),
+      budget_(new QDoubleSpinBox),
+      cache_(new QComboBox),
+      run_slow_(new QCheckBox("Wait for very slow variants")),
+      workload_slot_(new QWidget),
+      scroll_(new QScrollArea),
+      needs_(plain_label("needs", "Starting the engine…")),
+      run_(new QPushButton("Run")) {
+  scroll_->setWidget(make_fields());
+  scroll_->setWidgetResizable(true);
+  scroll_->setFrameShape(QFrame::NoFrame);
+  scroll_->setFocusPolicy(Qt::NoFocus);
+  scroll_->setEnabled(false);
+  setMinimumWidth(width_in_characters * fontMetrics().averageCharWidth());
+
+  needs_->setForegroundRole(muted_role);
+  run_->setObjectName("run");
+  run_->setToolTip(tooltip("Check and time the ticked variants (Ctrl+R)"));
+  run_->setStyleSheet(
+      "QPushButton { background: #1F6FB5; color: white; border: 2px solid #1F6FB5; border-radius: 4px; "
+      "padding: 6px; }"
+      "QPushButton:hover { background: #2A80CC; } QPushButton:focus { border-color: #8CC6EC; }"
+      "QPushButton:disabled { background: #858B94; border-color: #858B94; }");
+  run_->setEnabled(false);
+  scale_font(run_, 1.25, true);
+  connect(run_, &QPushButton::clicked, this, &RequestForm::run_requested);
+
+  auto* foot = new QVBoxLayout;
+  foot->setContentsMargins(10, 0, 10, 6);
+  foot->addWidget(needs_);
+  foot->addWidget(run_);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->addWidget(scroll_, 1);
+  layout->addLayout(foot);
+
+  connect(&client, &Client::ready, this, &RequestForm::build);
+  connect(&client, &Client::unavailable, this,
+          [this] { show_answer(false, "There is no engine to run on."); });
+  connect(&client, &Client::planned, this, [this](const Plan& plan) {
+    workload_->show_plan(plan);
+    const bool any = workload_->has_variants(request());
+    show_answer(any, any ? memory_text(plan) : "Tick at least one variant.");
+  });
+  connect(&client, &Client::plan_refused, this, [this](const message::Refused& refusal) {
+    show_answer(false, workload_->show_refusal(refusal) ? qt("Mend " + refusal.field + " to run.")
+                                                        : capitalized(qt(refusal.reason)));
+  });
+}
+
+QWidget* RequestForm::make_fields() {
+  auto* fields = new QWidget;
+  QFormLayout* form = make_form_layout(fields);
+  form->setContentsMargins(10, 8, 10, 4);
+  const auto add = [&](const QString& label, QWidget* control, const QString& name, const QString& help) {
+    control->setObjectName(name);
+    control->setToolTip(tooltip(help));
+    control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    ignore_passing_wheel(control);
+    add_form_row(form, label, control);
+  };
+  add("Device", device_, "device", "Where to run.");
+  add("CPU threads", threads_, "threads", "For the all-core CPU variants, and for feeding the GPU.");
+  add("Workload", workload_choice_, "workload", "What to compute.");
+  (new QVBoxLayout(workload_slot_))->setContentsMargins({});
+  form->addRow(workload_slot_);
+  add_form_title(form, "Timing");
+  add("Budget", budget_, "budget",
+      "How long to sample each variant at most. Sampling ends early once the median is known to 1%.");
+  add("GPU cache", cache_, "cache",
+      "Cold flushes the GPU's L2 cache before each sample, so data comes from its memory.");
+  run_slow_->setObjectName("run_slow");
+  run_slow_->setToolTip(
+      tooltip("Otherwise a variant is skipped if one run of it would take many times the budget."));
+  form->addRow(run_slow_);
+
+  threads_->setRange(1, 1024);
+  budget_->setRange(0.01, 3600);
+  budget_->setValue(Request().budget);
+  budget_->setSuffix(" s a variant");
+  cache_->addItems({"cold", "warm"});
+  const auto changed = [this] { on_changed(false); };
+  connect(device_, &QComboBox::activated, this, changed);
+  connect(threads_, &QSpinBox::valueChanged, this, changed);
+  connect(workload_choice_, &QComboBox::activated, this, &RequestForm::choose_workload);
+  return fields;
+}
+
+void RequestForm::build() {
+  if (workload_ != nullptr) {  // A restarted engine has the same catalog.
+    on_changed(false);
+    return;
+  }
+  const Environment& environment = client_.environment();
+  for (const auto& gpu : environment.gpus) {
+    const QString name =
+        qt(gpu.name).remove("NVIDIA ") + (environment.gpus.size() > 1 ? " (" + qt(gpu.device()) + ")" : "");
+    device_->addItem("CPU + " + name, gpu.index == 0 ? QStringList() : QStringList{"cpu", qt(gpu.device())});
+    device_->addItem(name + " only", QStringList(qt(gpu.device())));
+  }
+  device_->addItem("CPU only", QStringList("cpu"));
+  device_->setItemData(device_->count() - 1, tooltip(qt(environment.cpu.name)), Qt::ToolTipRole);
+  threads_->setValue(environment.cpu.threads);
+  for (const auto& info : client_.workloads()) {
+    workload_choice_->addItem(qt(info.title), qt(info.id));
+    workload_choice_->setItemData(workload_choice_->count() - 1, tooltip(qt(info.summary)), Qt::ToolTipRole);
+  }
+  scroll_->setEnabled(true);
+  choose_workload();
+  emit built();
+}
+
+void RequestForm::choose_workload() {
+  const WorkloadInfo& info = client_.workloads().at(workload_choice_->currentIndex());
+  if (workload_ != nullptr && workload_->info().id == info.id) return;
+  delete workload_;
+  workload_ = new WorkloadForm(info);
+  workload_slot_->layout()->addWidget(workload_);
+  connect(workload_, &WorkloadForm::changed, this, &RequestForm::on_changed);
+  connect(workload_, &WorkloadForm::open_requested, this, &RequestForm::open_requested);
+  QWidget* previous = workload_choice_;
+  for (QWidget* control : workload_->findChildren<QWidget*>()) {
+    if ((control->focusPolicy() & Qt::TabFocus) != 0 && control->window() == window())
+      setTabOrder(std::exchange(previous, control), control);
+  }
+  on_changed(false);
+}
+
+Request RequestForm::request() const {
+  Request request;
+  for (const QString& device : device_->currentData().toStringList())
+    request.devices.push_back(device.toStdString());
+  request.threads = threads_->value() == client_.environment().cpu.threads ? 0 : threads_->value();
+  request.budget = budget_->value();
+  request.cache = cache_->currentIndex() == 0 ? Cache::Cold : Cache::Warm;
+  request.run_slow = run_slow_->isChecked();
+  workload_->fill(request);
+  return request;
+}
+
+void RequestForm::restore(const Request& request, const InputFiles& files) {
+  workload_choice_->setCurrentIndex(std::max(0, workload_choice_->findData(qt(request.workload))));
+  choose_workload();
+  device_->setCurrentIndex(std::max(0, device_->findData(to_list(request.devices))));
+  threads_->setValue(request.threads > 0 ? request.threads : client_.environment().cpu.threads);
+  budget_->setValue(request.budget);
+  cache_->setCurrentIndex(request.cache == Cache::Cold ? 0 : 1);
+  run_slow_->setChecked(request.run_slow);
+  if (workload_->info().id == request.workload) workload_->restore(request, files);
+  on_changed(false);
+}
+
+void RequestForm::on_changed(bool live) {
+  if (workload_ == nullptr) return;
+  live_change_ = live_change_ || live;
+  Request question = request();
+  question.send_tensors = true;  // As the window's runs do, which counts towards the memory needed.
+  workload_->show_devices(question);
+  client_.ask_plan(question, specs_of(tensors_of(workload_->files())));
+}
+
+void RequestForm::show_answer(bool valid, const QString& text) {
+  valid_ = valid;
+  needs_->setText(text);
+  needs_->setForegroundRole(valid ? muted_role : error_role);
+  set_running(running_);
+  emit checked(std::exchange(live_change_, false));
+}
+
+void RequestForm::set_running(bool running) {
+  running_ = running;
+  run_->setEnabled(valid_ && !running);
+  run_->setText(running ? "Running…" : "Run");
+}
+
+}  // namespace gpulab

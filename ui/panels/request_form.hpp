@@ -1,0 +1,62 @@
+#pragma once
+
+#include <QWidget>
+
+#include "compute/client/client.hpp"
+#include "ui/panels/workload_form.hpp"
+
+class QDoubleSpinBox;
+class QScrollArea;
+class QSpinBox;
+
+namespace gpulab {
+
+/// The left side of the window: everything that makes a request, and the Run button.
+/// Each change is put to the engine, so a bad field is marked before Run.
+class RequestForm : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit RequestForm(Client& client);
+
+  /// Null until the engine has sent its catalog.
+  WorkloadForm* workload() const { return workload_; }
+  /// These need `workload()`.
+  Request request() const;
+  void restore(const Request& request, const InputFiles& files);
+
+  bool valid() const { return valid_; }
+  void set_running(bool running);
+
+ signals:
+  void built();
+  /// The engine has answered about the latest change. `live` if the Differences tab should follow it.
+  void checked(bool live);
+  void run_requested();
+  void open_requested(const std::string& input);
+
+ private:
+  QWidget* make_fields();
+  void build();
+  void choose_workload();
+  void on_changed(bool live);
+  void show_answer(bool valid, const QString& text);
+
+  Client& client_;
+  QComboBox* device_;
+  QSpinBox* threads_;
+  QComboBox* workload_choice_;
+  QDoubleSpinBox* budget_;
+  QComboBox* cache_;
+  QCheckBox* run_slow_;
+  QWidget* workload_slot_;
+  WorkloadForm* workload_ = nullptr;
+  QScrollArea* scroll_;
+  QLabel* needs_;
+  QPushButton* run_;
+  bool valid_ = false;
+  bool running_ = false;
+  bool live_change_ = false;
+};
+
+}  // namespace gpulab

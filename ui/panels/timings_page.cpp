@@ -1,0 +1,190 @@
+#include "ui/panels/timings_page.hpp"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QGridLayout>
+#include <QHeaderView>
+#include <QScrollArea>
+#include <QTableView>
+
+#include "compute/core/advice.hpp"
+#include "compute/core/headline.hpp"
+#include "compute/core/table.hpp"
+#include "compute/core/text.hpp"
+#include "ui/charts/bar_chart.hpp"
+#include "ui/models/background.hpp"
+#include "ui/text.hpp"
+
+namespace gpulab {
+namespace {
+
+constexpr QSize thumbnail_size(420, 280);
+
+QString escaped(const std::string& text) {
+  return qt(text).toHtmlEscaped();
+}
+
+QString legend_html(const BarData& bars) {
+  QStringList entries;
+  for (const auto& [which, name] : {std::pair{Ink::Cpu, "CPU"},
+                                    {Ink::Gpu, "GPU, kernel only"},
+                                    {Ink::GpuWithTransfers, "GPU, with transfers"}}) {
+    const auto has_ink = [wanted = which](const BarRow& row) {
+      return std::ranges::count(row.bars, wanted, &Bar::ink) > 0;
+    };
+    if (std::ranges::any_of(bars.rows, has_ink)) {
+      entries.push_back(QString("<span style='color:%1'>■</span> %2").arg(ink(which).name(), name));
+    }
+  }
+  entries.push_back("|–| 95% interval");
+  return entries.join(" &nbsp; &nbsp; ");
+}
+
+QString why_html(const std::vector<std::string>& lines) {
+  QStringList sentences;
+  for (const auto& line : lines) sentences.push_back(escaped(line));
+  return lines.empty() ? "" : "<b>Why:</b> " + sentences.join("<br>");
+}
+
+QString report_html(const std::vector<ReportLine>& report) {
+  QString rows;
+  for (const auto& line : report) {
+    rows += "<tr><td>" + escaped(line.label) + " &nbsp; </td><td>" + escaped(line.text) + "</td></tr>";
+  }
+  return report.empty() ? "" : "<b>Report</b><table cellspacing='2'>" + rows + "</table>";
+}
+
+QLabel* rich_label(const QString& name) {
+  QLabel* label = plain_label(name);
+  label->setTextFormat(Qt::RichText);
+  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+  return label;
+}
+
+}  // namespace
+
+TimingsPage::TimingsPage()
+    : input_picture_(new QLabel),
+      charts_(new QWidget),
+      times_(new BarChart("time_chart")),
+      speedups_(new BarChart("speedup_chart")),
+      legend_(rich_label("legend")),
+      table_(new QTableView),
+      why_(rich_label("why")),
+      report_(rich_label("report")),
+      footnotes_(plain_label("footnotes")) {
+  setAutoFillBackground(true);
+  setBackgroundRole(QPalette::Base);
+  addWidget(make_empty_state());
+  addWidget(make_results());
+}
+
+QWidget* TimingsPage::make_empty_state() {
+  auto* page = new QWidget;
+  QLabel* text = plain_label("timings_empty",
+                             "Press Run, and each variant's time and speedup will appear here.\n"
+                             "Every result is checked against a float64 reference before it is timed.");
+  text->setForegroundRole(muted_role);
+  scale_font(text, 1.15, false);
+  input_picture_->setObjectName("input_picture");
+  auto* layout = new QVBoxLayout(page);
+  layout->setSpacing(16);
+  layout->addStretch();
+  for (QLabel* label : {input_picture_, text}) {
+    label->setAlignment(Qt::AlignCenter);
+    layout->addWidget(label);
+  }
+  layout->addStretch();
+  return page;
+}
+
+QWidget* TimingsPage::make_results() {
+  auto* grid = new QGridLayout(charts_);
+  grid->setContentsMargins({});
+  grid->setVerticalSpacing(0);
+  grid->addWidget(times_, 0, 0);
+  grid->addWidget(speedups_, 0, 1);
+  grid->addWidget(legend_, 1, 0, 1, 2);
+  legend_->setAlignment(Qt::AlignCenter);
+  charts_->setAutoFillBackground(true);
+  charts_->setBackgroundRole(QPalette::Base);
+
+  table_->setObjectName("table");
+  table_->setAccessibleName("Measurements");
+  table_->setModel(&model_);
+  table_->setFrameShape(QFrame::NoFrame);
+  table_->setShowGrid(false);
+  table_->setWordWrap(false);
+  table_->setTabKeyNavigation(false);
+  table_->setSelectionBehavior(QAbstractItemView::SelectRows);
+  table_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  table_->setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
+  table_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
+  table_->verticalHeader()->hide();
+  table_->verticalHeader()->setMinimumSectionSize(1);
+  table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
+  table_->horizontalHeader()->setHighlightSections(false);
+  table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
+  for (const int column : {0, model_.columnCount() - 1}) {
+    table_->horizontalHeader()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
+  }
+  footnotes_->setForegroundRole(muted_role);
+
+  auto* content = new QWidget;
+  auto* layout = new QVBoxLayout(content);
+  layout->setContentsMargins(10, 4, 10, 8);
+  layout->setSpacing(8);
+  for (QWidget* part : std::initializer_list<QWidget*>{charts_, table_, why_, footnotes_, report_})
+    layout->addWidget(part);
+  layout->addStretch();
+  auto* scroll = new QScrollArea;
+  scroll->setFrameShape(QFrame::NoFrame);
+  scroll->setWidgetResizable(true);
+  scroll->setWidget(content);
+  content->setBackgroundRole(QPalette::Base);
+  return scroll;
+}
+
+void TimingsPage::show_record(const RecordPtr& record) {
+  record_ = record;
+  const Run& run = record->run();
+  times_->show_bars(time_bars(run, record->state.jobs));
+  speedups_->show_bars(speedup_bars(run, record->state.jobs));
+  legend_->setText(legend_html(times_->bars()));
+  model_.set_run(run);
+  table_->updateGeometry();
+  std::vector<std::string> notes = table_footnotes(run);
+  const std::vector<std::string> details = headline(run).details;
+  if (!record->running && details.size() > 1) notes.insert(notes.begin(), details.begin() + 1, details.end());
+  set_or_hide(footnotes_, qt(join(notes, "\n")));
+  set_or_hide(why_, record->running ? "" : why_html(advice(run, record->environment)));
+  set_or_hide(report_, report_html(run.report));
+  setCurrentIndex(1);
+}
+
+void TimingsPage::show_input(const Tensor& image) {
+  if (record_) return;
+  const double ratio = devicePixelRatioF();
+  in_background(
+      this,
+      [=] {
+        return to_image(image).scaled(thumbnail_size * ratio, Qt::KeepAspectRatio, Qt::SmoothTransformation);
+      },
+      [this, ratio](QImage thumbnail) {
+        thumbnail.setDevicePixelRatio(ratio);
+        input_picture_->setPixmap(QPixmap::fromImage(thumbnail));
+      },
+      [this](const QString& /*why*/) { input_picture_->clear(); });
+}
+
+QString TimingsPage::copy() {
+  if (!record_) return {};
+  if (table_->hasFocus()) {
+    QApplication::clipboard()->setText(qt(table_text(record_->run())));
+    return "the table";
+  }
+  QApplication::clipboard()->setPixmap(charts_->grab());
+  return "the charts";
+}
+
+}  // namespace gpulab

@@ -1,0 +1,43 @@
+#include "ui/preferences.hpp"
+
+#include <QFileInfo>
+#include <QSettings>
+#include <algorithm>
+
+#include "compute/core/results_file.hpp"
+#include "ui/text.hpp"
+
+namespace gpulab {
+namespace {
+
+constexpr int most_recent_files = 8;
+
+}  // namespace
+
+Preferences Preferences::load() {
+  const QSettings settings;
+  return {.theme = static_cast<Theme>(
+              std::clamp(settings.value("theme").toInt(), 0, static_cast<int>(Theme::Dark))),
+          .geometry = settings.value("geometry").toByteArray(),
+          .columns = settings.value("columns").toByteArray(),
+          .recent_files = settings.value("recent_files").toStringList(),
+          .last_request = parse_request(settings.value("last_request").toString().toStdString())};
+}
+
+void Preferences::save() const {
+  QSettings settings;
+  settings.setValue("theme", static_cast<int>(theme));
+  settings.setValue("geometry", geometry);
+  settings.setValue("columns", columns);
+  settings.setValue("recent_files", recent_files);
+  if (last_request) settings.setValue("last_request", qt(request_json(*last_request)));
+}
+
+void Preferences::add_recent_file(const QString& path) {
+  const QString absolute = QFileInfo(path).absoluteFilePath();
+  recent_files.removeAll(absolute);
+  recent_files.prepend(absolute);
+  recent_files = recent_files.mid(0, most_recent_files);
+}
+
+}  // namespace gpulab

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QByteArray>
+#include <QStringList>
+#include <optional>
+
+#include "compute/core/request.hpp"
+#include "ui/theme.hpp"
+
+namespace gpulab {
+
+/// What the window remembers from one start to the next.
+struct Preferences {
+  Theme theme = Theme::System;
+  QByteArray geometry;
+  QByteArray columns;
+  QStringList recent_files;
+  std::optional<Request> last_request;
+
+  /// Whatever is missing or damaged keeps its default.
+  static Preferences load();
+  void save() const;
+
+  void add_recent_file(const QString& path);
+};
+
+}  // namespace gpulab

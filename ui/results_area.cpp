@@ -1,0 +1,145 @@
+#include "ui/results_area.hpp"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QTabWidget>
+#include <QVBoxLayout>
+
+#include "ui/inspector/differences_page.hpp"
+#include "ui/models/background.hpp"
+#include "ui/panels/headline_panel.hpp"
+#include "ui/panels/notice.hpp"
+#include "ui/panels/request_form.hpp"
+#include "ui/panels/timings_page.hpp"
+#include "ui/text.hpp"
+
+namespace gpulab {
+
+ResultsArea::ResultsArea(Lab& lab, const RequestForm& form)
+    : lab_(lab),
+      form_(form),
+      no_gpu_(new Notice("no_gpu", false)),
+      error_(new Notice("error", true)),
+      headline_(new HeadlinePanel),
+      tabs_(new QTabWidget),
+      timings_(new TimingsPage),
+      differences_(new DifferencesPage) {
+  tabs_->setObjectName("tabs");
+  tabs_->addTab(timings_, "Timings");
+  tabs_->addTab(differences_, "Differences");
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins(2, 6, 2, 0);
+  layout->setSpacing(4);
+  layout->addWidget(no_gpu_);
+  layout->addWidget(error_);
+  layout->addWidget(headline_);
+  layout->addWidget(tabs_, 1);
+
+  connect(&form, &RequestForm::built, this, [this] {
+    const Environment& environment = lab_.client().environment();
+    if (environment.gpus.empty()) no_gpu_->say("Running on the CPU: " + qt(environment.no_gpu_reason) + ".");
+  });
+  connect(&form, &RequestForm::checked, this, &ResultsArea::on_form_checked);
+  connect(&lab, &Lab::previewed, this, &ResultsArea::on_previewed);
+  connect(tabs_, &QTabWidget::currentChanged, this, &ResultsArea::refresh_differences);
+  connect(differences_, &DifferencesPage::compute_requested, this, &ResultsArea::compute_again);
+}
+
+void ResultsArea::show_record(const RecordPtr& record) {
+  record_ = record;
+  headline_->show_record(*record);
+  timings_->show_record(record);
+  differences_stale_ = true;
+  refresh_differences();
+}
+
+void ResultsArea::show_error(const QString& text) {
+  error_->say(text);
+}
+
+void ResultsArea::show_tab(int index) {
+  tabs_->setCurrentIndex(index);
+}
+
+bool ResultsArea::on_differences() const {
+  return tabs_->currentWidget() == differences_;
+}
+
+void ResultsArea::on_form_checked(bool live) {
+  if (!form_.valid() || lab_.running()) return;
+  Request request = form_.request();
+  const InputFiles& files = form_.workload()->files();
+  if (on_differences()) {
+    if (live || !record_) lab_.preview(request, files, differences_->shown_variants());
+  } else if (!record_) {
+    // Only the input is wanted, for the empty Timings tab. The GPU stays untouched until Run.
+    const auto& variants = form_.workload()->info().variants;
+    const auto quick = std::ranges::find_if(
+        variants, [](const auto& v) { return !v.on_gpu() && !v.serial && v.unavailable.empty(); });
+    if (quick == variants.end()) return;
+    request.devices = {"cpu"};
+    request.variants = {quick->id};
+    request.run_slow = false;
+    differences_stale_ = true;
+    lab_.preview(request, files);
+  }
+}
+
+void ResultsArea::on_previewed(const RecordPtr& preview, bool partial) {
+  if (on_differences()) show_pictures(preview, partial);
+  const auto inputs = preview->state.tensors.find(input_source);
+  if (partial || inputs == preview->state.tensors.end()) return;
+  for (const auto& input : form_.workload()->info().inputs) {
+    if (input.picture && inputs->second.contains(input.name))
+      timings_->show_input(inputs->second.at(input.name).slice(0));
+  }
+}
+
+void ResultsArea::refresh_differences() {
+  // Comparing uses the CPU, so it waits until nothing is being timed and someone is looking.
+  if (!on_differences() || !std::exchange(differences_stale_, false)) return;
+  if (!record_) {
+    if (form_.valid()) lab_.preview(form_.request(), form_.workload()->files());
+  } else if (record_->running) {
+    differences_->show_message(
+        "The pictures will appear when the run is over,\nso that comparing them does not disturb the "
+        "timing.");
+  } else {
+    show_pictures(record_, false);
+  }
+}
+
+void ResultsArea::show_pictures(const RecordPtr& record, bool partial) {
+  const std::string& id = record->run().request.workload;
+  if (const auto* workload = find_by(lab_.client().workloads(), &WorkloadInfo::id, id)) {
+    differences_->show_record(record, *workload, partial);
+  } else {
+    differences_->show_message(qt("This engine has no workload '" + id + "'."));
+  }
+}
+
+void ResultsArea::compute_again() {
+  Request request = record_->run().request;
+  // The run may come from another machine, so take whatever can run on this one.
+  request.devices.clear();
+  request.variants.clear();
+  request.threads = 0;
+  in_background(
+      this,
+      [paths = request.input_files] {
+        InputFiles files;
+        for (const auto& [name, path] : paths) files[name] = read_input_file(qt(path));
+        return files;
+      },
+      [this, request](const InputFiles& files) { lab_.preview(request, files); },
+      [this](const QString& why) { show_error(why); });
+}
+
+QString ResultsArea::copy() {
+  if (!on_differences()) return timings_->copy();
+  if (differences_->comparison() == nullptr) return {};
+  QApplication::clipboard()->setPixmap(differences_->grab());
+  return "the comparison";
+}
+
+}  // namespace gpulab

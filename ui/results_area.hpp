@@ -1,0 +1,57 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/models/lab.hpp"
+
+class QTabWidget;
+
+namespace gpulab {
+
+class DifferencesPage;
+class HeadlinePanel;
+class Notice;
+class RequestForm;
+class TimingsPage;
+
+/// The middle of the window: notices, the headline and the tabs. It decides when a preview is worth
+/// computing.
+class ResultsArea : public QWidget {
+  Q_OBJECT
+
+ public:
+  ResultsArea(Lab& lab, const RequestForm& form);
+
+  void show_record(const RecordPtr& record);
+  /// The run whose headline is shown, or null.
+  const RecordPtr& record() const { return record_; }
+  /// Empty text clears it.
+  void show_error(const QString& text);
+  void show_tab(int index);
+  /// Copies what the current tab shows, and returns its name, or nothing.
+  QString copy();
+
+  DifferencesPage& differences() { return *differences_; }
+
+ private:
+  bool on_differences() const;
+  void on_form_checked(bool live);
+  void on_previewed(const RecordPtr& preview, bool partial);
+  void refresh_differences();
+  void show_pictures(const RecordPtr& record, bool partial);
+  void compute_again();
+
+  Lab& lab_;
+  const RequestForm& form_;
+  RecordPtr record_;
+  /// The Differences tab has yet to catch up with the record, or with the form if there is no record.
+  bool differences_stale_ = true;
+  Notice* no_gpu_;
+  Notice* error_;
+  HeadlinePanel* headline_;
+  QTabWidget* tabs_;
+  TimingsPage* timings_;
+  DifferencesPage* differences_;
+};
+
+}  // namespace gpulab

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QLabel>
+#include <QString>
+#include <string>
+
+// Qt guesses whether text is HTML. File names and messages must never be, so they pass through these.
+namespace gpulab {
+
+inline QString qt(const std::string& text) {
+  return QString::fromStdString(text);
+}
+
+/// Also makes a long tip wrap, which Qt does for rich text only.
+inline QString tooltip(const QString& text) {
+  return text.isEmpty() ? text : "<p>" + text.toHtmlEscaped().replace('\n', "<br>") + "</p>";
+}
+
+inline QString capitalized(QString text) {
+  return text.isEmpty() ? text : text.replace(0, 1, text.at(0).toUpper());
+}
+
+/// A wrapping label that shows its text as it is. Tests find it by `name`.
+inline QLabel* plain_label(const QString& name, const QString& text = {}) {
+  auto* label = new QLabel;
+  label->setObjectName(name);
+  label->setTextFormat(Qt::PlainText);
+  label->setWordWrap(true);
+  label->setText(text);
+  return label;
+}
+
+/// An empty label takes no room.
+inline void set_or_hide(QLabel* label, const QString& text) {
+  label->setText(text);
+  label->setVisible(!text.isEmpty());
+}
+
+}  // namespace gpulab

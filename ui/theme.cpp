@@ -1,0 +1,58 @@
+#include "ui/theme.hpp"
+
+#include <QApplication>
+#include <QStyle>
+#include <QWidget>
+
+namespace gpulab {
+namespace {
+
+struct Colours {
+  QRgb window, base, text, muted, error, notice, line;
+};
+
+constexpr Colours light{0xF4F5F7, 0xFFFFFF, 0x1B1E23, 0x5B626D, 0xB3261E, 0xE6EEF7, 0xD9DDE3};
+constexpr Colours dark{0x292C31, 0x1C1E22, 0xE8EAED, 0xA3AAB5, 0xFF8A80, 0x2B3848, 0x42474F};
+
+QPalette palette_of(const Colours& colours) {
+  QPalette palette{QColor(colours.window), QColor(colours.window)};
+  for (const auto role :
+       {QPalette::WindowText, QPalette::Text, QPalette::ButtonText, QPalette::ToolTipText}) {
+    palette.setColor(role, colours.text);
+    palette.setColor(QPalette::Disabled, role, QColor(0x858B94));
+  }
+  palette.setColor(QPalette::Base, colours.base);
+  palette.setColor(QPalette::Disabled, QPalette::Base, colours.window);
+  palette.setColor(QPalette::ToolTipBase, colours.base);
+  palette.setColor(QPalette::Midlight, colours.line);
+  palette.setColor(QPalette::Highlight, QColor(0x1F6FB5));
+  palette.setColor(QPalette::HighlightedText, Qt::white);
+  palette.setColor(muted_role, colours.muted);
+  palette.setColor(error_role, colours.error);
+  palette.setColor(notice_role, colours.notice);
+  return palette;
+}
+
+}  // namespace
+
+void apply_theme(Theme theme) {
+  // Read before the first change. Fusion is the one style that honours a palette everywhere.
+  static const bool system_is_dark = QApplication::palette().color(QPalette::Window).lightness() < 128;
+  if (QApplication::style()->name() != "fusion") QApplication::setStyle("fusion");
+  QApplication::setPalette(
+      palette_of(theme == Theme::Dark || (theme == Theme::System && system_is_dark) ? dark : light));
+}
+
+QColor ink(Ink which) {
+  if (which == Ink::Cpu) return {0xE69F00};
+  return {which == Ink::Gpu ? 0x1673B8U : 0x8CC6ECU};
+}
+
+void scale_font(QWidget* widget, double factor, bool bold) {
+  QFont font = widget->font();
+  font.setPointSizeF(font.pointSizeF() * factor);
+  font.setBold(bold);
+  widget->setFont(font);
+}
+
+}  // namespace gpulab

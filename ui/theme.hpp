@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QColor>
+#include <QPalette>
+
+class QWidget;
+
+namespace gpulab {
+
+enum class Theme { System, Light, Dark };
+
+void apply_theme(Theme theme);
+
+/// CPU is orange and GPU blue everywhere: a pair that every kind of colour blindness tells apart.
+enum class Ink { Cpu, Gpu, GpuWithTransfers };
+QColor ink(Ink which);
+
+// Themes fill three otherwise idle roles of the palette, so that widgets follow a change by themselves.
+inline constexpr QPalette::ColorRole muted_role = QPalette::PlaceholderText;
+inline constexpr QPalette::ColorRole error_role = QPalette::BrightText;
+inline constexpr QPalette::ColorRole notice_role = QPalette::AlternateBase;
+
+void scale_font(QWidget* widget, double factor, bool bold);
+
+}  // namespace gpulab
