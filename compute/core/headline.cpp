@@ -100,7 +100,7 @@ Headline headline(const Run& run) {
     }
   }
   if (timed(sides.gpu) && timed(sides.serial)) {
-    result.details.push_back("against one plain thread (" + sides.serial->variant + "): kernel " +
+    result.details.push_back("The GPU against one plain thread (" + sides.serial->variant + "): kernel " +
                              with_interval(speedup(*sides.serial->kernel, *sides.gpu->kernel)));
   }
   if (run.pair) result.qualifiers.push_back(agreement(run.pair->difference));

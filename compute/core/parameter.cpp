@@ -53,7 +53,7 @@ std::optional<double> parse_number(const std::string& text) {
 }
 
 Value Parameter::parse(const std::string& text) const {
-  const std::string given = trim(text);
+  std::string given = trim(text);
   if (given.empty()) refuse(*this, "a value is needed, such as " + default_text);
   if (kind == Kind::Real) return parse_in_range(*this, given);
   if (kind == Kind::Integer) return static_cast<std::int64_t>(parse_in_range(*this, given));

@@ -41,7 +41,11 @@ struct Parameters {
   std::map<std::string, Value> values;
 
   std::int64_t integer(const std::string& key) const { return std::get<std::int64_t>(values.at(key)); }
-  double real(const std::string& key) const { return std::get<double>(values.at(key)); }
+  /// Also for a whole number: JSON that another program has re-saved can have 0 for 0.0.
+  double real(const std::string& key) const {
+    const auto* whole = std::get_if<std::int64_t>(&values.at(key));
+    return whole != nullptr ? static_cast<double>(*whole) : std::get<double>(values.at(key));
+  }
   const std::string& choice(const std::string& key) const { return std::get<std::string>(values.at(key)); }
   const Shape& sizes(const std::string& key) const { return std::get<Shape>(values.at(key)); }
   bool operator==(const Parameters&) const = default;

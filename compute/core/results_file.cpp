@@ -24,8 +24,8 @@ std::string cause(const std::exception& error) {
 
 void require_possible_times(const Measurement& measurement) {
   for (const auto& timing : {measurement.kernel, measurement.end_to_end}) {
-    if (timing && !(1e-12 < timing->low && timing->low <= timing->median && timing->median <= timing->high &&
-                    timing->high < 1e9)) {
+    if (timing &&
+        !std::ranges::is_sorted(std::array{1e-12, timing->low, timing->median, timing->high, 1e9})) {
       throw std::invalid_argument(measurement.variant + " has times that cannot be");
     }
   }

@@ -1,5 +1,7 @@
 #include "compute/core/tensor.hpp"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstring>
 #include <new>
@@ -47,9 +49,13 @@ double TensorSpec::estimated_bytes() const {
 }
 
 std::shared_ptr<std::byte> allocate_aligned(std::size_t bytes) {
-  static constexpr std::align_val_t alignment{256};
-  return {static_cast<std::byte*>(::operator new(bytes, alignment)),
-          [](std::byte* data) { ::operator delete(data, alignment); }};
+  // Large arrays get huge pages, as NumPy's do: with small ones, CPU kernels wait on address translation.
+  constexpr std::size_t huge_page = 2U << 20U;
+  const bool large = bytes >= 2 * huge_page;
+  const std::align_val_t alignment{large ? huge_page : 256};
+  auto* memory = static_cast<std::byte*>(::operator new(bytes, alignment));
+  if (large) madvise(memory, bytes, MADV_HUGEPAGE);
+  return {memory, [alignment](std::byte* data) { ::operator delete(data, alignment); }};
 }
 
 Tensor::Tensor(TensorSpec spec) : spec_(std::move(spec)), data_(allocate_aligned(spec_.bytes())) {}

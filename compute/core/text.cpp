@@ -61,9 +61,8 @@ std::string format_seconds(double seconds) {
 std::string format_bytes(double bytes) {
   constexpr std::array units{" KiB", " MiB", " GiB", " TiB", " PiB", " EiB"};
   if (bytes < 1024) return format_count(std::llround(bytes), "byte");
-  std::size_t unit = 0;
-  for (bytes /= 1024; bytes >= 1024 && unit + 1 < units.size(); bytes /= 1024) ++unit;
-  return format_significant(bytes) + units.at(unit);
+  const int power = std::min(std::ilogb(bytes) / 10, static_cast<int>(units.size()));
+  return format_significant(std::ldexp(bytes, -10 * power)) + units.at(power - 1);
 }
 
 std::string format_ratio(double ratio) {

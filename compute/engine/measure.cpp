@@ -31,7 +31,7 @@ class Trial {
     const Request& request = bench_.request;
     const double limit = std::max(slowest_in_budgets * request.budget, always_affordable_seconds);
     m.first_call = call(request.run_slow ? std::numeric_limits<double>::infinity() : limit);
-    const Tensors outputs = execution_.download();
+    Tensors outputs = execution_.download();
     if (request.mode == Mode::Preview) return outputs;
 
     bench_.announce("checking", 0.1);

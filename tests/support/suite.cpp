@@ -12,8 +12,8 @@
 namespace gpulab::test {
 namespace {
 
-std::map<QString, std::function<std::unique_ptr<QObject>()>>& suites() {
-  static std::map<QString, std::function<std::unique_ptr<QObject>()>> all;
+std::map<QString, MakeSuite>& suites() {
+  static std::map<QString, MakeSuite> all;
   return all;
 }
 
@@ -37,8 +37,8 @@ int run_suites(QStringList arguments) {
 
 }  // namespace
 
-bool register_suite(const QString& name, std::function<std::unique_ptr<QObject>()> make) noexcept {
-  return suites().emplace(name, std::move(make)).second;
+bool register_suite(const char* name, MakeSuite make) noexcept {
+  return suites().emplace(name, make).second;
 }
 
 void DeviceSuite::initTestCase() {

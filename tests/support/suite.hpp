@@ -9,11 +9,12 @@
 
 namespace gpulab::test {
 
-bool register_suite(const QString& name, std::function<std::unique_ptr<QObject>()> make) noexcept;
+using MakeSuite = std::unique_ptr<QObject> (*)();
+bool register_suite(const char* name, MakeSuite make) noexcept;
 
-#define GPULAB_SUITE(Class, name)                         \
-  [[maybe_unused]] static const bool Class##_registered = \
-      gpulab::test::register_suite(name, std::make_unique<Class>)
+#define GPULAB_SUITE(Class, name)                                                       \
+  [[maybe_unused]] static const bool Class##_registered = gpulab::test::register_suite( \
+      name, []() -> std::unique_ptr<QObject> { return std::make_unique<Class>(); })
 
 /// A suite that runs once on the CPU and once on the GPU, as "NAME.cpu" and "NAME.cuda".
 class DeviceSuite : public QObject {
@@ -36,13 +37,13 @@ class DeviceSuite : public QObject {
   std::string device_;
 };
 
-#define GPULAB_GPU_SUITE(Class, name)                 \
-  [[maybe_unused]] static const bool Class##_on_gpu = \
-      gpulab::test::register_suite(name ".cuda", [] { return std::make_unique<Class>("cuda:0"); })
+#define GPULAB_GPU_SUITE(Class, name)                                               \
+  [[maybe_unused]] static const bool Class##_on_gpu = gpulab::test::register_suite( \
+      name ".cuda", []() -> std::unique_ptr<QObject> { return std::make_unique<Class>("cuda:0"); })
 
-#define GPULAB_DEVICE_SUITE(Class, name)                                                        \
-  [[maybe_unused]] static const bool Class##_on_cpu =                                           \
-      gpulab::test::register_suite(name ".cpu", [] { return std::make_unique<Class>("cpu"); }); \
+#define GPULAB_DEVICE_SUITE(Class, name)                                                         \
+  [[maybe_unused]] static const bool Class##_on_cpu = gpulab::test::register_suite(              \
+      name ".cpu", []() -> std::unique_ptr<QObject> { return std::make_unique<Class>("cpu"); }); \
   GPULAB_GPU_SUITE(Class, name)
 
 /// A file of tests/data, in the source tree or an installed one.

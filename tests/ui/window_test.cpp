@@ -86,7 +86,7 @@ class WalkthroughTest : public DeviceSuite {
     const QPoint handle(slider->width() * 55 / 100, slider->height() / 2);
     QTest::mousePress(slider, Qt::LeftButton, {}, handle);
     for (int step = 1; step <= 3; ++step) {
-      QTest::mouseMove(slider, handle - QPoint(12 * step, 0));
+      QTest::mouseMove(slider, handle - QPoint(slider->width() * step / 12, 0));
       const double delta = slider->value() / 1000.0;
       QVERIFY(delta < 0.1);
       QTRY_COMPARE_WITH_TIMEOUT(driver.comparison()->record->run().parameters.real("delta"), delta,
@@ -124,6 +124,35 @@ class WalkthroughTest : public DeviceSuite {
 };
 
 GPULAB_DEVICE_SUITE(WalkthroughTest, "walkthrough");
+
+class PhotoTest : public DeviceSuite {
+  Q_OBJECT
+
+ public:
+  using DeviceSuite::DeviceSuite;
+
+ private slots:
+  void a_real_photo_goes_all_the_way() {
+    if (qEnvironmentVariableIsEmpty("GPULAB_TEST_IMAGES")) QSKIP("GPULAB_TEST_IMAGES is not set");
+    QSettings().clear();
+    WindowDriver driver;
+    if (!on_gpu()) driver.choose("device", "CPU only");
+    driver.window.open(qEnvironmentVariable("GPULAB_TEST_IMAGES") + "/kodak/23.png");
+    QTRY_COMPARE(driver.find<QLineEdit>("width")->text(), "768");
+    driver.choose("dtype", "float32");
+    driver.run_to_the_end();
+    VERIFY_CONTAINS(driver.text("headline"), "faster than");
+    driver.screenshot("photo-timings");
+    driver.click_tab(1);
+    driver.click(on_gpu() ? "strip_cuda/naive" : "strip_cpu/tuned");
+    QTRY_VERIFY_WITH_TIMEOUT(driver.text("difference_summary").contains("of 1,179,648 values differ"),
+                             patience_ms);
+    QVERIFY(driver.comparison()->map.scale < 2e-6);
+    driver.screenshot("photo-differences");
+  }
+};
+
+GPULAB_DEVICE_SUITE(PhotoTest, "photo");
 
 class WindowTest : public QObject {
   Q_OBJECT

@@ -1,5 +1,6 @@
 #include "ui/charts/bar_chart.hpp"
 
+#include <QApplication>
 #include <QAreaSeries>
 #include <QCategoryAxis>
 #include <QChartView>
@@ -79,6 +80,12 @@ class BarChart::View : public QChartView {
 
   void drawForeground(QPainter* painter, const QRectF& /*area*/) override {
     const BarScale scale(bars_);
+    QFont bold = font();
+    bold.setBold(true);
+    painter->setFont(bold);
+    painter->setPen(palette().color(QPalette::Text));
+    painter->drawText(QRect(0, 0, width(), 2 * fontMetrics().height()), Qt::AlignCenter,
+                      bars_.title + (scale.logarithmic() ? ", log scale" : ""));
     painter->setFont(font());
     const auto write = [&](double position, double y, const QString& text, QPalette::ColorRole role) {
       const QPointF at = to_scene(position, y);
@@ -178,12 +185,7 @@ class BarChart::View : public QChartView {
       delete axis;
     }
     const BarScale scale(bars_);
-    QFont bold = font();
-    bold.setBold(true);
-    chart()->setTitleFont(bold);
-    chart()->setTitleBrush(palette().text());
-    chart()->setTitle(bars_.title.toHtmlEscaped() + (scale.logarithmic() ? ", log scale" : ""));
-    chart()->setBackgroundBrush(palette().base());
+    chart()->setBackgroundBrush(QApplication::palette().base());
     if (bars_.rows.empty()) return;
     add_axes(scale);
     for_each_bar([&](const Bar& bar, double y) {

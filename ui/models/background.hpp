@@ -10,7 +10,7 @@ namespace gpulab {
 /// Runs `work` on a pool thread. Back on this one, and only if `owner` still lives, calls `done` with its
 /// result or `failed` with what it threw.
 template <class Work, class Done, class Failed>
-void in_background(QObject* owner, Work work, Done done, Failed failed) {
+void in_background(QObject* owner, Work work, const Done& done, const Failed& failed) {
   struct Outcome {
     std::optional<std::invoke_result_t<Work>> value;
     QString error;

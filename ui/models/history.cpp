@@ -21,7 +21,7 @@ std::string outcome(const Record& record) {
   std::vector<std::string> times;
   if (timed(sides.gpu)) times.push_back("GPU " + format_seconds(sides.gpu->kernel->median));
   if (timed(sides.cpu)) times.push_back("CPU " + format_seconds(sides.cpu->kernel->median));
-  return times.empty() ? "finished" : join(times, ", ");
+  return times.empty() ? "finished" : join(times, "\n");
 }
 
 QString caption(const Record& record) {

@@ -18,8 +18,9 @@ std::string describe_timing(const Timing& timing) {
 }
 
 QVariant alignment(int column) {
+  const Qt::Alignment for_words = column == 0 ? Qt::AlignLeft : Qt::AlignHCenter;
   return QVariant::fromValue(Qt::AlignVCenter |
-                             (table_columns().at(column).numeric ? Qt::AlignRight : Qt::AlignLeft));
+                             (table_columns().at(column).numeric ? Qt::AlignRight : for_words));
 }
 
 }  // namespace

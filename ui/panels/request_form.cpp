@@ -13,7 +13,7 @@
 namespace gpulab {
 namespace {
 
-constexpr int width_in_characters = 43;
+constexpr int width_in_characters = 48;
 
 QStringList to_list(const std::vector<std::string>& names) {
   QStringList list;
@@ -23,7 +23,7 @@ QStringList to_list(const std::vector<std::string>& names) {
 
 QString memory_text(const Plan& plan) {
   return qt("Needs " + format_bytes(plan.host_bytes) +
-            (plan.gpu_bytes > 0 ? ", and " + format_bytes(plan.gpu_bytes) + " on the GPU" : " of memory"));
+            (plan.gpu_bytes > 0 ? " + " + format_bytes(plan.gpu_bytes) + " on the GPU" : " of memory"));
 }
 
 }  // namespace

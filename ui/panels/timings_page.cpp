@@ -125,9 +125,10 @@ QWidget* TimingsPage::make_results() {
   table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
   table_->horizontalHeader()->setHighlightSections(false);
   table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-  for (const int column : {0, model_.columnCount() - 1}) {
-    table_->horizontalHeader()->setSectionResizeMode(column, QHeaderView::ResizeToContents);
-  }
+  table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+  const int check_column = model_.columnCount() - 1;
+  table_->horizontalHeader()->setSectionResizeMode(check_column, QHeaderView::Fixed);
+  table_->setColumnWidth(check_column, fontMetrics().horizontalAdvance("  expected-failure  "));
   footnotes_->setForegroundRole(muted_role);
 
   auto* content = new QWidget;

@@ -1,7 +1,7 @@
 // Hue on the GPU, step 3 of 3: as fast as a copy.
 // Steps 1 and 2 moved one byte for each instruction, and branched. Here memory moves 16 bytes at a time,
-// a thread turns 16 byte pixels (or 4 float ones) in registers, and the formula of slide.hpp needs neither
-// a branch nor a division.
+// a thread turns 16 byte pixels (or 4 float ones) in registers, and the formula of slide.hpp
+// needs no branch.
 #include <array>
 
 #include "compute/workloads/hue/pixel.hpp"
@@ -12,7 +12,7 @@
 namespace gpulab::hue {
 namespace {
 
-constexpr int block_threads = 256;
+constexpr int block_threads = 128;
 constexpr int warp_threads = 32;
 
 // Three 16-byte vectors are the smallest run of vectors that holds whole pixels.
@@ -21,10 +21,16 @@ constexpr int warp_vectors = 3 * warp_threads;
 template <class Element>
 constexpr int warp_pixels = warp_threads * sizeof(uint4) / sizeof(Element);
 
+// Known when compiling, so it costs nothing.
 template <int Thirds>
-__device__ Rgb<float> slide_pixel(Rgb<float> c, float sectors) {
-  if (Thirds == 1) c = {c.b, c.r, c.g};  // Known when compiling, so it costs nothing.
-  if (Thirds == 2) c = {c.g, c.b, c.r};
+__device__ Rgb<float> relabel(Rgb<float> c) {
+  if (Thirds == 1) return {c.b, c.r, c.g};
+  if (Thirds == 2) return {c.g, c.b, c.r};
+  return c;
+}
+
+// Float pixels are limited by memory, so they take the formula as it stands.
+__device__ Rgb<float> slide_floats(Rgb<float> c, float sectors) {
   const float high = fmaxf(fmaxf(c.r, c.g), c.b);
   const float low = fminf(fminf(c.r, c.g), c.b);
   const float middle = fmaxf(fminf(c.r, c.g), fminf(fmaxf(c.r, c.g), c.b));
@@ -35,17 +41,39 @@ __device__ Rgb<float> slide_pixel(Rgb<float> c, float sectors) {
   return {slide(c.r, c.b > c.g), slide(c.g, c.r > c.b), slide(c.b, c.g > c.r)};
 }
 
-// Conversion instructions run at an eighth of the rate of additions, so bytes avoid them. The float 2^23
-// has a last bit worth exactly 1: put a byte in its low bits, and it reads 2^23 + byte.
+// Byte pixels are limited by instructions, and conversions run at an eighth of the rate of additions.
+// The float 2^23 has a last bit worth exactly 1: with a byte in its low bits it reads 2^23 + byte, and
+// adding 2^23 to a level leaves that level in the low bits.
 constexpr float two_to_23 = 8388608.0F;
 
-__device__ float unpack_level(const unsigned* words, int i) {
-  return __uint_as_float(__byte_perm(words[i / 4], __float_as_uint(two_to_23), 0x7440 + i % 4)) - two_to_23;
+__device__ float raised_level(const unsigned* words, int i) {
+  return __uint_as_float(__byte_perm(words[i / 4], __float_as_uint(two_to_23), 0x7440 + i % 4));
 }
 
-// The way back: rounding towards zero leaves trunc(level x scale) in the low byte.
-__device__ unsigned low_byte_of(float level) {
-  return __float_as_uint(__fmaf_rz(level, level_scale, two_to_23));
+__device__ float rough_reciprocal(float x) {
+  asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(x));
+  return x;
+}
+
+// Minimum and maximum run at half rate, but any multiply-add clamps to [0, 1] for free. So the ramp is
+// measured as a share of the pixel's span. For a grey that is 0 x infinity, which the clamp turns into 0.
+// Only differences of the levels are needed, so their 2^23 drops out by itself.
+__device__ Rgb<unsigned> slide_levels(Rgb<float> c, float sectors) {
+  const float high = fmaxf(fmaxf(c.r, c.g), c.b);
+  const float low = fminf(fminf(c.r, c.g), c.b);
+  const float per_level = rough_reciprocal(high - low);
+  const float scaled_span = (high - low) * level_scale;
+  const float scaled_low = (low - two_to_23) * level_scale;
+  const auto slide = [&](float ramp, float direction) {
+    const float way = __uint_as_float(__float_as_uint(sectors) ^ (__float_as_uint(direction) & 0x80000000U));
+    const float share = __saturatef(fmaf(ramp, per_level, way));
+    return __float_as_uint(__fadd_rz(fmaf(share, scaled_span, scaled_low), two_to_23));
+  };
+  // high - b - (g - r) is red + (red - middle) - low, with the middle written out.
+  const float gr = c.g - c.r;
+  const float bg = c.b - c.g;
+  const float rb = c.r - c.b;
+  return {slide(high - c.b - gr, bg), slide(high - c.r - bg, rb), slide(high - c.g - rb, gr)};
 }
 
 template <int Thirds>
@@ -53,11 +81,12 @@ __device__ void turn_words(unsigned* words, float sectors, std::uint8_t /*elemen
   unsigned levels[4 * thread_words];
 #pragma unroll
   for (int i = 0; i < 4 * thread_words; i += 3) {
-    const Rgb<float> c = slide_pixel<Thirds>(
-        {unpack_level(words, i), unpack_level(words, i + 1), unpack_level(words, i + 2)}, sectors);
-    levels[i] = low_byte_of(c.r);
-    levels[i + 1] = low_byte_of(c.g);
-    levels[i + 2] = low_byte_of(c.b);
+    const Rgb<unsigned> c = slide_levels(
+        relabel<Thirds>({raised_level(words, i), raised_level(words, i + 1), raised_level(words, i + 2)}),
+        sectors);
+    levels[i] = c.r;
+    levels[i + 1] = c.g;
+    levels[i + 2] = c.b;
   }
 #pragma unroll
   for (int i = 0; i < 4 * thread_words; i += 4) {
@@ -71,7 +100,7 @@ __device__ void turn_words(unsigned* words, float sectors, float /*element*/) {
 #pragma unroll
   for (int i = 0; i < thread_words; i += 3) {
     Rgb<float> c{__uint_as_float(words[i]), __uint_as_float(words[i + 1]), __uint_as_float(words[i + 2])};
-    if (has_hue(c)) c = slide_pixel<Thirds>(c, sectors);
+    if (has_hue(c)) c = slide_floats(relabel<Thirds>(c), sectors);
     words[i] = __float_as_uint(c.r);
     words[i + 1] = __float_as_uint(c.g);
     words[i + 2] = __float_as_uint(c.b);

@@ -195,7 +195,7 @@ static std::vector<Variant> all_variants() {
       {"cuda/naive", GPULAB_CUDA_CODE(cuda_naive), "A pixel a thread, through HSV."},
       {"cuda/fast-math", GPULAB_CUDA_CODE(cuda_fast_math),
        "The same with approximate division: last bits for speed."},
-      {"cuda/tuned", GPULAB_CUDA_CODE(cuda_tuned), "16-byte loads, many pixels a thread, and no division."},
+      {"cuda/tuned", GPULAB_CUDA_CODE(cuda_tuned), "16-byte loads, many pixels a thread, and no branch."},
       {"cuda/fp16", GPULAB_CUDA_CODE(cuda_fp16), "The naive kernel in half precision, with visible errors.",
        "fp16"},
   };

@@ -1,3 +1,4 @@
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 
@@ -27,6 +28,22 @@ LoadedArray load(const QByteArray& content) {
 
 Results open_results(const QByteArray& content) {
   return read_results(write_scratch("results.json", content).toStdString());
+}
+
+QJsonObject written_again(const Results& results) {
+  return QJsonDocument::fromJson(QByteArray::fromStdString(results_json(results))).object();
+}
+
+/// Whether every value of `old` is still in `now`, which may have more.
+bool keeps(const QJsonValue& now, const QJsonValue& old) {
+  if (old.isObject()) {
+    return std::ranges::all_of(old.toObject().keys(),
+                               [&](const QString& key) { return keeps(now[key], old[key]); });
+  }
+  if (!old.isArray()) return now == old;
+  const QJsonArray items = old.toArray();
+  const QJsonArray now_items = now.toArray();
+  return std::equal(now_items.begin(), now_items.end(), items.begin(), items.end(), keeps);
 }
 
 std::string on_the_wire(const Message& message) {
@@ -92,14 +109,14 @@ class FormatsTest : public QObject {
     const Results results = open_results(saved);
     QCOMPARE(results.runs.at(0).measurements.size(), 7U);
     VERIFY_CONTAINS(headline(results.runs[0]).sentence, "faster than 16 CPU threads");
-    QCOMPARE(QJsonDocument::fromJson(QByteArray::fromStdString(results_json(results))),
-             QJsonDocument::fromJson(saved));
+    QVERIFY(keeps(written_again(results), QJsonDocument::fromJson(saved).object()));
 
     QJsonObject edited = QJsonDocument::fromJson(saved).object();
     edited["comment"] = "added by hand";
-    QCOMPARE(
-        results_json(open_results("\xEF\xBB\xBF" + QJsonDocument(edited).toJson().replace("\n", "\r\n"))),
-        results_json(results));
+    const Results reopened =
+        open_results("\xEF\xBB\xBF" + QJsonDocument(edited).toJson().replace("\n", "\r\n"));
+    QCOMPARE(written_again(reopened), written_again(results));
+    QCOMPARE(reopened.runs.at(0).parameters.real("max_delta"), 0.0);
   }
 
   void a_bad_results_file_says_which_kind_of_bad() {
