@@ -10,7 +10,7 @@ namespace gpulab {
 namespace {
 
 std::string entry(const std::string& name, const std::string& text) {
-  return "    " + QString::fromStdString(name).leftJustified(20).toStdString() + " " + text + "\n";
+  return "    " + padded(name, 21) + text + "\n";
 }
 
 std::string allowed_values(const Parameter& parameter) {
@@ -29,7 +29,8 @@ std::string describe_workload(const WorkloadInfo& workload) {
   for (const auto& preset : workload.presets) text += entry(preset.name, preset.summary);
   text += "\n  Inputs (--input NAME=FILE)\n";
   for (const auto& input : workload.inputs)
-    text += entry(input.name, input.picture ? "A picture or a .npy file." : "A .npy file.");
+    text += entry(input.numbered ? input.name + "1, " + input.name + "2, ..." : input.name,
+                  input.picture ? "A picture or a .npy file." : "A .npy file.");
   text += "\n  Variants (--variant ID,ID)\n";
   for (const auto& variant : workload.variants) {
     text += entry(variant.id, variant.lesson);

@@ -3,6 +3,13 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(hwy 1.0 REQUIRED)
 
+function(gpulab_header_version result header prefix)
+  file(STRINGS ${header} defines REGEX "define ${prefix}_VERSION_(MAJOR|MINOR|REVISION|PATCH) ")
+  string(REGEX MATCHALL "[0-9]+" numbers "${defines}")
+  list(JOIN numbers . version)
+  set(${result} ${version} PARENT_SCOPE)
+endfunction()
+
 # Debian ships OpenCV's CMake files only in a package that pulls in every module, so look for the two we use.
 find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4)
 find_library(OPENCV_CORE_LIBRARY opencv_core)
@@ -13,12 +20,30 @@ if(OPENCV_INCLUDE_DIR AND OPENCV_CORE_LIBRARY AND OPENCV_IMGPROC_LIBRARY)
   add_library(opencv INTERFACE IMPORTED)
   target_include_directories(opencv INTERFACE ${OPENCV_INCLUDE_DIR})
   target_link_libraries(opencv INTERFACE ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})
-  file(STRINGS ${OPENCV_INCLUDE_DIR}/opencv2/core/version.hpp opencv_defines
-       REGEX "define CV_VERSION_(MAJOR|MINOR|REVISION) ")
-  string(REGEX MATCHALL "[0-9]+" opencv_numbers "${opencv_defines}")
-  list(JOIN opencv_numbers . GPULAB_OPENCV_VERSION)
+  gpulab_header_version(GPULAB_OPENCV_VERSION ${OPENCV_INCLUDE_DIR}/opencv2/core/version.hpp CV)
 elseif(NOT GPULAB_ENGINE_ONLY)
   message(FATAL_ERROR "The window needs OpenCV's core and imgproc. ./lab build installs them.")
+endif()
+
+# oneDNN's own CMake file insists on OpenCL's development files, which its CPU code does not need.
+find_path(ONEDNN_INCLUDE_DIR oneapi/dnnl/dnnl.hpp)
+find_library(ONEDNN_LIBRARY dnnl)
+set(GPULAB_WITH_ONEDNN OFF)
+if(ONEDNN_INCLUDE_DIR AND ONEDNN_LIBRARY)
+  set(GPULAB_WITH_ONEDNN ON)
+  add_library(onednn INTERFACE IMPORTED)
+  target_include_directories(onednn INTERFACE ${ONEDNN_INCLUDE_DIR})
+  target_link_libraries(onednn INTERFACE ${ONEDNN_LIBRARY})
+  gpulab_header_version(GPULAB_ONEDNN_VERSION ${ONEDNN_INCLUDE_DIR}/oneapi/dnnl/dnnl_version.h DNNL)
+endif()
+
+# Only its header is needed here: the library is loaded at run time.
+set(GPULAB_WITH_CUDNN OFF)
+if(GPULAB_WITH_CUDA)
+  find_path(CUDNN_INCLUDE_DIR cudnn_graph.h HINTS ${CUDAToolkit_INCLUDE_DIRS})
+  if(CUDNN_INCLUDE_DIR)
+    set(GPULAB_WITH_CUDNN ON)
+  endif()
 endif()
 
 if(NOT GPULAB_ENGINE_ONLY)

@@ -7,23 +7,33 @@ target_compile_definitions(gpulab_cpu PRIVATE
 if(GPULAB_WITH_CUDA)
   gpulab_library(gpulab_cuda cuda EXCEPT "_absent\\.cpp$"
                  PUBLIC gpulab_core CUDA::cudart_static PRIVATE OpenMP::OpenMP_CXX)
-  target_compile_definitions(gpulab_cuda PRIVATE GPULAB_NVCC_VERSION="${CMAKE_CUDA_COMPILER_VERSION}")
+  target_compile_definitions(gpulab_cuda PRIVATE GPULAB_NVCC_VERSION="${CMAKE_CUDA_COMPILER_VERSION}"
+    GPULAB_CUDA_MAJOR="${CUDAToolkit_VERSION_MAJOR}" GPULAB_CUDA_LIBRARY_DIR="${CUDAToolkit_LIBRARY_DIR}")
 else()
-  add_library(gpulab_cuda STATIC cuda/devices_absent.cpp)
-  target_link_libraries(gpulab_cuda PUBLIC gpulab_core)
+  add_library(gpulab_cuda STATIC cuda/devices_absent.cpp cuda/nvml.cpp)
 endif()
+target_link_libraries(gpulab_cuda PUBLIC gpulab_core ${CMAKE_DL_LIBS})
 
-if(GPULAB_WITH_OPENCV)
-  gpulab_library(gpulab_workloads workloads PUBLIC gpulab_cpu gpulab_cuda PRIVATE hwy::hwy opencv)
-else()
-  gpulab_library(gpulab_workloads workloads EXCEPT "_opencv\\.cpp$" PUBLIC gpulab_cpu gpulab_cuda PRIVATE hwy::hwy)
+# A variant's file ends in the name of the library that it needs, and is left out if that is missing.
+set(missing nothing)
+set(features)
+foreach(feature CUDA CUDNN OPENCV ONEDNN)
+  list(APPEND features GPULAB_WITH_${feature}=$<BOOL:${GPULAB_WITH_${feature}}>)
+  if(NOT GPULAB_WITH_${feature})
+    string(TOLOWER "${missing}|${feature}" missing)
+  endif()
+endforeach()
+gpulab_library(gpulab_workloads workloads EXCEPT "_(${missing})\\.(cpp|cu)$" PUBLIC gpulab_cpu gpulab_cuda
+               PRIVATE hwy::hwy OpenMP::OpenMP_CXX $<TARGET_NAME_IF_EXISTS:opencv> $<TARGET_NAME_IF_EXISTS:onednn>)
+target_compile_definitions(gpulab_workloads PUBLIC ${features})
+if(GPULAB_WITH_CUDNN)
+  target_include_directories(gpulab_workloads SYSTEM PRIVATE ${CUDNN_INCLUDE_DIR})
 endif()
-target_compile_definitions(gpulab_workloads PUBLIC
-  GPULAB_WITH_CUDA=$<BOOL:${GPULAB_WITH_CUDA}> GPULAB_WITH_OPENCV=$<BOOL:${GPULAB_WITH_OPENCV}>)
 
 gpulab_library(gpulab_engine engine EXCEPT "/main\\.cpp$" PUBLIC gpulab_workloads Threads::Threads)
 target_compile_definitions(gpulab_engine
-  PUBLIC GPULAB_VERSION="${PROJECT_VERSION}" PRIVATE GPULAB_OPENCV_VERSION="${GPULAB_OPENCV_VERSION}")
+  PUBLIC GPULAB_VERSION="${PROJECT_VERSION}" PRIVATE GPULAB_OPENCV_VERSION="${GPULAB_OPENCV_VERSION}"
+  GPULAB_ONEDNN_VERSION="${GPULAB_ONEDNN_VERSION}")
 
 add_executable(gpulab-engine engine/main.cpp)
 target_link_libraries(gpulab-engine PRIVATE gpulab_engine)

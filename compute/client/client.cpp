@@ -40,6 +40,10 @@ void Client::ask_plan(const Request& request, const TensorSpecs& inputs) {
   if (greeted_) link_.send(*open_question_);
 }
 
+void Client::ask_status() {
+  if (greeted_ && !std::exchange(status_asked_, true)) link_.send({0, message::AskStatus{}});
+}
+
 void Client::start(const Request& request, const Tensors& inputs) {
   if (busy()) throw std::logic_error("a run was started during another");
   state_ = {};
@@ -69,6 +73,9 @@ void Client::stop() {
 void Client::on_message(const Message& message) {
   if (const auto* hello = std::get_if<message::Hello>(&message.body)) {
     on_hello(*hello);
+  } else if (const auto* reading = std::get_if<message::Reading>(&message.body)) {
+    status_asked_ = false;
+    emit status_read(reading->status);
   } else if (busy() && message.id == run_id_) {
     silence_timer_.start();
     on_run_message(message);
@@ -129,6 +136,7 @@ void Client::on_data(const message::Data& data) {
 
 void Client::on_lost(const QString& how) {
   link_.close();
+  status_asked_ = false;
   const QString why = "the engine " + how;
   const bool had_worked = std::exchange(greeted_, false);
   if (busy() && !state_.stopped && current_job_ >= 0) {

@@ -44,6 +44,10 @@ class Client : public QObject {
   /// Answered by `planned` or `plan_refused`, unless a later question overtakes it.
   void ask_plan(const Request& request, const TensorSpecs& inputs);
 
+  /// Answered by `status_read`. Dropped while an earlier one is unanswered, so a stalled engine gets no
+  /// backlog.
+  void ask_status();
+
   /// Only while not busy. Always ends in `finished`.
   void start(const Request& request, const Tensors& inputs);
   void stop();
@@ -59,6 +63,8 @@ class Client : public QObject {
 
   void planned(const gpulab::Plan& plan);
   void plan_refused(const gpulab::message::Refused& refusal);
+
+  void status_read(const gpulab::MachineStatus& status);
 
   void progressed(const QString& text, double fraction);
   /// The run was accepted, or has one more measurement.
@@ -84,6 +90,8 @@ class Client : public QObject {
 
   std::int64_t last_id_ = 0;
   std::optional<Message> open_question_;
+
+  bool status_asked_ = false;
 
   std::int64_t run_id_ = 0;
   RunState state_;

@@ -1,5 +1,7 @@
 #include "compute/core/advice.hpp"
 
+#include <set>
+
 #include "compute/core/description.hpp"
 #include "compute/core/headline.hpp"
 #include "compute/core/text.hpp"
@@ -10,8 +12,58 @@ namespace {
 constexpr double noisy_interval = 0.05;
 constexpr double slow_first_call = 3;
 
+using Lines = std::vector<std::string>;
+
+/// The timed variants for which `applies` holds, as "a, b". Empty if there are none.
+template <class Applies>
+std::string variants_where(const Run& run, Applies applies) {
+  Lines labels;
+  for (const auto& m : run.measurements) {
+    if (m.timed() && applies(m)) labels.push_back(run.label(m));
+  }
+  return join(labels, ", ");
+}
+
+void advise_on_grids(const Run& run, const Environment& environment, Lines& lines) {
+  for (const auto& gpu : environment.gpus) {
+    std::int64_t largest = 0;
+    const std::string small = variants_where(run, [&](const Measurement& m) {
+      const std::int64_t blocks = m.launches && m.device == gpu.device() ? m.launches->largest_grid : 0;
+      if (blocks < gpu.multiprocessors) largest = std::max(largest, blocks);
+      return blocks > 0 && blocks < gpu.multiprocessors;
+    });
+    if (small.empty()) continue;
+    lines.push_back("The grid is too small to fill the GPU in " + small + ": at most " +
+                    format_count(largest, "block") + " for " +
+                    format_count(gpu.multiprocessors, "multiprocessor") + ", so the others stand idle.");
+  }
+}
+
+void advise_on_conditions(const Run& run, Lines& lines) {
+  std::set<std::string> causes;
+  const std::string throttled = variants_where(run, [&](const Measurement& m) {
+    if (m.conditions) causes.insert(m.conditions->throttled_by.begin(), m.conditions->throttled_by.end());
+    return m.conditions && !m.conditions->throttled_by.empty();
+  });
+  if (!throttled.empty()) {
+    lines.push_back("The card lowered its clock during " + throttled + ", because of its " +
+                    join({causes.begin(), causes.end()}, " and ") + ".");
+  }
+  if (!variants_where(run, [](const Measurement& m) {
+         return m.conditions && m.conditions->other_processes > 0;
+       }).empty()) {
+    lines.emplace_back(
+        "Another process was using the GPU, so its times may be too long. The monitor shows which.");
+  }
+}
+
 void advise_on_gpu(const Run& run, const Measurement& gpu, const Environment& environment,
                    std::vector<std::string>& lines) {
+  if (gpu.launches && gpu.launches->empty_kernel > 0.5 * gpu.kernel->median) {
+    lines.push_back("Launch cost dominates: a kernel that does nothing takes " +
+                    format_seconds(gpu.launches->empty_kernel) + ", and " + run.label(gpu) + " takes " +
+                    format_seconds(gpu.kernel->median) + ". Give the GPU more work at a time.");
+  }
   const double outside_kernel = 1 - gpu.kernel->median / gpu.end_to_end->median;
   if (outside_kernel > 0.5) {
     lines.push_back(format_percent(outside_kernel) +
@@ -20,7 +72,8 @@ void advise_on_gpu(const Run& run, const Measurement& gpu, const Environment& en
   }
   const auto* card = find_by(environment.gpus, &GpuInfo::device, gpu.device);
   const bool reuses_data = run.request.cache == Cache::Warm || gpu.bytes > 1.5 * run.working_set;
-  if (card != nullptr && reuses_data && run.working_set <= static_cast<double>(card->l2_bytes)) {
+  if (card != nullptr && !run.is_transfer && reuses_data &&
+      run.working_set <= static_cast<double>(card->l2_bytes)) {
     lines.push_back("The data (" + format_bytes(run.working_set) + ") fits in the GPU's L2 cache (" +
                     format_bytes(static_cast<double>(card->l2_bytes)) +
                     ") and is read from there, so GB/s can exceed what its memory delivers.");
@@ -42,12 +95,19 @@ std::vector<std::string> advice(const Run& run, const Environment& environment) 
                       " its settled time. It is reported apart and is in no median.");
     }
   }
-  std::vector<std::string> noisy;
-  for (const auto& m : run.measurements) {
-    if (m.timed() && m.kernel->relative_width() > noisy_interval) noisy.push_back(run.label(m));
+  const auto& caches = environment.cpu.cache_bytes;
+  if (sides.cpu != nullptr && sides.cpu->timed() && !caches.empty() &&
+      run.working_set <= static_cast<double>(caches.rbegin()->second)) {
+    lines.push_back("The data (" + format_bytes(run.working_set) + ") fits in the CPU's " +
+                    caches.rbegin()->first +
+                    " cache, which is never flushed, so the CPU may not have waited for its memory.");
   }
+  advise_on_grids(run, environment, lines);
+  advise_on_conditions(run, lines);
+  const std::string noisy =
+      variants_where(run, [](const Measurement& m) { return m.kernel->relative_width() > noisy_interval; });
   if (!noisy.empty()) {
-    lines.push_back("The samples of " + join(noisy, ", ") +
+    lines.push_back("The samples of " + noisy +
                     " are noisy. Close other programs, or give the run a larger budget.");
   }
   return lines;

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "compute/core/request.hpp"
+#include "compute/core/measurement.hpp"
 
 namespace gpulab {
 
@@ -35,12 +35,17 @@ class Backend {
   virtual void upload(std::byte* target, const std::byte* host, std::size_t bytes) = 0;
   virtual void download(std::byte* host, const std::byte* source, std::size_t bytes) = 0;
 
+  /// Off, transfers use the plain copy that most programs do. begin_job turns it on.
+  virtual void use_staging(bool /*on*/) {}
+
   /// Waits for all work.
   virtual void synchronize() {}
   /// Waits for the work queued before the previous call, so that a long chain can be stopped promptly.
   virtual void limit_backlog() {}
   /// Seconds that `kernel` takes with its data resident.
   virtual double time_kernel(const Kernel& kernel, Cache cache) = 0;
+  /// What `kernel` would launch, found without running it. Nothing where that cannot be known.
+  virtual std::optional<Launches> inspect(const Kernel& /*kernel*/) { return std::nullopt; }
   /// The clock right now, or 0 where it cannot be read.
   virtual double clock_hz() { return 0; }
   /// False after a fault that lasts until the process ends.

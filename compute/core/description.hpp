@@ -20,6 +20,8 @@ struct VariantInfo {
   bool serial = false;
   /// Why it cannot run on this machine at all. Empty if it can.
   std::string unavailable;
+  /// What it loads at run time, as Environment::versions names it. Empty for nothing.
+  std::string library{};
 
   bool on_gpu() const { return id.starts_with("cuda/"); }
 };
@@ -28,12 +30,25 @@ struct Preset {
   std::string name;
   std::string summary;
   Settings settings;
+  /// If any: the variants that run by default, however long they take.
+  std::vector<std::string> variants{};
+  /// If any: one run is made for each of these values of `series_key`, unless the user sets that parameter.
+  std::string series_key{};
+  std::vector<std::string> series_values{};
 };
 
 struct TensorInfo {
   std::string name;
   /// [batch, height, width, 3]: it can be read from a picture file and shown as one.
   bool picture = false;
+  /// Stands for NAME1, NAME2 and so on, such as the weights of each layer.
+  bool numbered = false;
+
+  bool covers(const std::string& tensor) const {
+    if (!numbered) return tensor == name;
+    return tensor.starts_with(name) && tensor.find_first_of("123456789", name.size()) == name.size() &&
+           tensor.find_first_not_of("0123456789", name.size()) == std::string::npos;
+  }
 };
 
 struct WorkloadInfo {
@@ -47,6 +62,13 @@ struct WorkloadInfo {
   std::vector<TensorInfo> outputs;
   std::vector<VariantInfo> variants{};
 };
+
+/// The entry that a tensor's name belongs to, or null.
+inline const TensorInfo* covering(const std::vector<TensorInfo>& entries, const std::string& tensor) {
+  const auto found =
+      std::ranges::find_if(entries, [&](const TensorInfo& entry) { return entry.covers(tensor); });
+  return found == entries.end() ? nullptr : &*found;
+}
 
 /// The item whose `field` equals `wanted`, or null.
 template <class Items, class Field>

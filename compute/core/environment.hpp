@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,8 @@ struct CpuInfo {
   int threads = 1;
   std::string vector_instructions;
   std::int64_t memory_bytes = 0;
+  /// The size of one cache of each level, by "L1", "L2" and "L3".
+  std::map<std::string, std::int64_t> cache_bytes{};
 };
 
 struct GpuInfo {
@@ -22,6 +25,13 @@ struct GpuInfo {
   int multiprocessors = 0;
   std::int64_t l2_bytes = 0;
   std::int64_t memory_bytes = 0;
+
+  std::string uuid{};
+  std::string bus_id{};
+  /// These come from the driver's NVML, when the engine starts. Empty if it does not say.
+  std::optional<std::int64_t> memory_used_bytes{};
+  std::optional<std::int64_t> memory_free_bytes{};
+  std::string pcie_link{};
 
   std::string device() const { return "cuda:" + std::to_string(index); }
 };

@@ -56,11 +56,33 @@ std::string sentence_without_a_pair(const Run& run, const Contenders& sides) {
   for (const auto* alone : {sides.gpu, sides.cpu, sides.serial}) {
     if (timed(alone)) return run.label(*alone) + " takes " + format_seconds(alone->kernel->median);
   }
+  for (const auto& m : run.measurements) {
+    if (m.timed() && m.check && m.check->verdict <= Verdict::Approximate) {
+      return run.label(m) + " takes " + format_seconds(m.kernel->median) + ", in " + m.precision +
+             " precision";
+    }
+  }
   const auto checked =
       std::ranges::count_if(run.measurements, [](const auto& m) { return m.check.has_value(); });
   if (checked == 0) return "No variant has finished";
   return format_count(checked, "variant") +
          (run.request.mode == Mode::Measure ? " checked, but none is exact" : " checked, without timing");
+}
+
+/// Transfers have no CPU side: the fastest way to the device is set against the others.
+void compare_paths(const Run& run, const Measurement& fastest, Headline& result) {
+  result.sentence = run.label(fastest) + " is fastest, at " +
+                    format_significant(fastest.bytes / fastest.kernel->median / 1e9) + " GB/s";
+  result.qualifiers.push_back(format_seconds(fastest.kernel->median) + " for " + run.summary);
+  const Measurement* slowest = &fastest;
+  for (const auto& m : run.measurements) {
+    if (m.on_gpu() && m.timed() && m.kernel->median > slowest->kernel->median) slowest = &m;
+  }
+  if (slowest == &fastest) return;
+  const Interval ratio = speedup(*slowest->kernel, *fastest.kernel);
+  result.qualifiers.push_back(verdict_against(ratio, run.label(*slowest)));
+  result.details.push_back(run.label(fastest) + " against " + run.label(*slowest) + ": " +
+                           with_interval(ratio));
 }
 
 }  // namespace
@@ -78,7 +100,9 @@ Contenders contenders(const Run& run) {
 Headline headline(const Run& run) {
   const Contenders sides = contenders(run);
   Headline result{.sentence = {}, .qualifiers = {}, .details = {}, .warning = warning(run)};
-  if (timed(sides.gpu) && timed(sides.cpu)) {
+  if (run.is_transfer && timed(sides.gpu)) {
+    compare_paths(run, *sides.gpu, result);
+  } else if (timed(sides.gpu) && timed(sides.cpu)) {
     const Interval kernel = speedup(*sides.cpu->kernel, *sides.gpu->kernel);
     const Interval whole = speedup(*sides.cpu->end_to_end, *sides.gpu->end_to_end);
     result.sentence =
@@ -89,7 +113,7 @@ Headline headline(const Run& run) {
   } else if (timed(sides.cpu) && timed(sides.serial)) {
     const Interval kernel = speedup(*sides.serial->kernel, *sides.cpu->kernel);
     result.sentence = "Tuned CPU code is " + verdict_against(kernel, "one plain thread");
-    result.qualifiers.emplace_back("no GPU result in this run");
+    result.qualifiers.emplace_back("no GPU result to compare with");
     result.details.push_back(sides.cpu->variant + " on " + format_count(run.threads, "thread") + " against " +
                              sides.serial->variant + ": " + with_interval(kernel));
   } else {

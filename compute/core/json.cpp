@@ -82,11 +82,15 @@ GPULAB_JSON_FIELDS(Preset) {
   io.required("name", v.name);
   io.optional("summary", v.summary);
   io.required("settings", v.settings);
+  io.optional("variants", v.variants);
+  io.optional("series_key", v.series_key);
+  io.optional("series_values", v.series_values);
 }
 
 GPULAB_JSON_FIELDS(TensorInfo) {
   io.required("name", v.name);
   io.optional("picture", v.picture);
+  io.optional("numbered", v.numbered);
 }
 
 GPULAB_JSON_FIELDS(VariantInfo) {
@@ -96,6 +100,7 @@ GPULAB_JSON_FIELDS(VariantInfo) {
   io.optional("source_file", v.source_file);
   io.optional("serial", v.serial);
   io.optional("unavailable", v.unavailable);
+  io.optional("library", v.library);
 }
 
 GPULAB_JSON_FIELDS(WorkloadInfo) {
@@ -113,6 +118,7 @@ GPULAB_JSON_FIELDS(CpuInfo) {
   io.required("name", v.name);
   io.optional("threads", v.threads);
   io.optional("vector_instructions", v.vector_instructions);
+  io.optional("cache_bytes", v.cache_bytes);
   io.optional("memory_bytes", v.memory_bytes);
 }
 
@@ -122,6 +128,11 @@ GPULAB_JSON_FIELDS(GpuInfo) {
   io.optional("compute_capability", v.compute_capability);
   io.optional("multiprocessors", v.multiprocessors);
   io.optional("l2_bytes", v.l2_bytes);
+  io.optional("uuid", v.uuid);
+  io.optional("bus_id", v.bus_id);
+  io.optional("memory_used_bytes", v.memory_used_bytes);
+  io.optional("memory_free_bytes", v.memory_free_bytes);
+  io.optional("pcie_link", v.pcie_link);
   io.optional("memory_bytes", v.memory_bytes);
 }
 
@@ -146,6 +157,27 @@ GPULAB_JSON_FIELDS(Request) {
   io.optional("run_slow", v.run_slow);
   io.optional("send_tensors", v.send_tensors);
   io.optional("input_files", v.input_files);
+  io.optional("series_key", v.series_key);
+}
+
+GPULAB_JSON_FIELDS(GpuProcess) {
+  io.required("pid", v.pid);
+  io.required("name", v.name);
+  io.optional("memory_bytes", v.memory_bytes);
+}
+
+GPULAB_JSON_FIELDS(GpuStatus) {
+  io.required("device", v.device);
+  io.required("name", v.name);
+  io.required("numbers", v.numbers);
+  io.required("words", v.words);
+  io.optional("processes", v.processes);
+}
+
+GPULAB_JSON_FIELDS(MachineStatus) {
+  io.required("gpus", v.gpus);
+  io.required("no_gpu_reason", v.no_gpu_reason);
+  io.optional("cpu_percent", v.cpu_percent);
 }
 
 GPULAB_JSON_FIELDS(Job) {
@@ -183,6 +215,26 @@ GPULAB_JSON_FIELDS(Check) {
   io.optional("detail", v.detail);
 }
 
+GPULAB_JSON_FIELDS(Conditions) {
+  io.optional("clock_mhz", v.clock_mhz);
+  io.optional("power_watts", v.power_watts);
+  io.optional("temperature_c", v.temperature_c);
+  io.optional("throttled_by", v.throttled_by);
+  io.optional("other_processes", v.other_processes);
+  io.optional("joules_per_step", v.joules_per_step);
+}
+
+GPULAB_JSON_FIELDS(Launches) {
+  io.required("kernels", v.kernels);
+  io.required("largest_grid", v.largest_grid);
+  io.required("empty_kernel", v.empty_kernel);
+}
+
+GPULAB_JSON_FIELDS(StageTime) {
+  io.required("name", v.name);
+  io.required("seconds", v.seconds);
+}
+
 GPULAB_JSON_FIELDS(Measurement) {
   io.required("variant", v.variant);
   io.required("device", v.device);
@@ -197,6 +249,12 @@ GPULAB_JSON_FIELDS(Measurement) {
   io.optional("flops", v.flops);
   io.optional("check", v.check);
   io.optional("notes", v.notes);
+  io.optional("plain_copy", v.plain_copy);
+  io.optional("build_time", v.build_time);
+  io.optional("bytes_held", v.bytes_held);
+  io.optional("stages", v.stages);
+  io.optional("launches", v.launches);
+  io.optional("conditions", v.conditions);
 }
 
 GPULAB_JSON_FIELDS(ReportLine) {
@@ -225,6 +283,7 @@ static void fields_of_run(Io io, Self& v) {
   io.optional("summary", v.summary);
   io.optional("threads", v.threads);
   io.optional("working_set", v.working_set);
+  io.optional("is_transfer", v.is_transfer);
   io.required("measurements", v.measurements);
   io.optional("difference", v.pair);
   io.optional("report", v.report);

@@ -6,6 +6,7 @@
 
 #include "compute/core/description.hpp"
 #include "compute/core/measurement.hpp"
+#include "compute/core/status.hpp"
 
 // JSON for the types that results files and the protocol share. Each type lists its fields once, in a
 // `fields` function that serves both directions. The library is slow to compile: include this sparingly.
@@ -92,6 +93,7 @@ GPULAB_DECLARE_JSON(Measurement);
 GPULAB_DECLARE_JSON(ReportLine);
 GPULAB_DECLARE_JSON(PairDifference);
 GPULAB_DECLARE_JSON(Run);
+GPULAB_DECLARE_JSON(MachineStatus);
 
 /// Parses with a limit on nesting, since deep values overflow the stack when copied. Throws std::exception.
 Json parse_json(std::string_view text);

@@ -6,33 +6,39 @@
 namespace gpulab {
 namespace {
 
-std::string line(std::string label, const std::string& text) {
-  label.resize(std::max<std::size_t>(label.size() + 1, 14), ' ');
-  return label + text + "\n";
+std::string line(const std::string& label, const std::vector<std::string>& parts) {
+  return padded(label, 14) + join(parts, ", ") + "\n";
 }
 
-std::string size_text(std::int64_t bytes) {
-  return format_bytes(static_cast<double>(bytes));
+std::string size_text(std::optional<std::int64_t> bytes) {
+  return bytes ? format_bytes(static_cast<double>(*bytes)) : "N/A";
 }
 
 }  // namespace
 
-std::string machine_report(const Environment& environment) {
+std::string machine_report(const Environment& environment, const std::string& active_device) {
   const CpuInfo& cpu = environment.cpu;
-  std::string text = line("cpu", cpu.name);
-  text += line(
-      "", join({format_count(cpu.threads, "thread"), cpu.vector_instructions, size_text(cpu.memory_bytes)},
-               ", "));
+  std::vector<std::string> caches;
+  caches.reserve(cpu.cache_bytes.size());
+  for (const auto& [level, bytes] : cpu.cache_bytes) caches.push_back(level + " " + size_text(bytes));
+  std::string text =
+      line("cpu", {cpu.name}) + line("", {format_count(cpu.threads, "usable thread"), cpu.vector_instructions,
+                                          size_text(cpu.memory_bytes) + " of memory"});
+  if (!caches.empty()) text += line("", caches);
   for (const auto& gpu : environment.gpus) {
-    text += line(gpu.device(), gpu.name);
-    text += line("", join({"compute capability " + gpu.compute_capability,
-                           format_count(gpu.multiprocessors, "multiprocessor"),
-                           size_text(gpu.l2_bytes) + " of L2", size_text(gpu.memory_bytes)},
-                          ", "));
+    text += "\n" + line(gpu.device(), {gpu.name + (gpu.device() == active_device ? " (active)" : "")});
+    text += line("", {gpu.uuid, "bus " + gpu.bus_id});
+    text += line("", {"compute capability " + gpu.compute_capability,
+                      format_count(gpu.multiprocessors, "multiprocessor"), "L2 " + size_text(gpu.l2_bytes)});
+    text += line("", {"memory " + size_text(gpu.memory_bytes), "used " + size_text(gpu.memory_used_bytes),
+                      "free " + size_text(gpu.memory_free_bytes)});
+    text += line("", {"PCIe " + (gpu.pcie_link.empty() ? "N/A" : gpu.pcie_link)});
   }
-  if (environment.gpus.empty()) text += line("no GPU", environment.no_gpu_reason);
+  if (environment.gpus.empty()) text += "\n" + line("no GPU", {environment.no_gpu_reason});
   text += "\n";
-  for (const auto& [name, version] : environment.versions) text += line(name, version);
+  auto versions = environment.versions;
+  for (const char* expected : {"cublas", "cudnn", "driver", "nvcc"}) versions.emplace(expected, "not found");
+  for (const auto& [name, version] : versions) text += line(name, {version});
   return text;
 }
 

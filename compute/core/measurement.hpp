@@ -33,6 +33,33 @@ struct Check {
   std::string detail{};
 };
 
+/// The state of a GPU while a kernel was sampled on it. What the card does not report is empty.
+struct Conditions {
+  std::optional<double> clock_mhz;
+  std::optional<double> power_watts;
+  std::optional<double> temperature_c;
+  /// Every cause of a lowered clock that was seen.
+  std::vector<std::string> throttled_by;
+  int other_processes = 0;
+  /// Only for runs of seconds, since the card's energy counter is slow.
+  std::optional<double> joules_per_step;
+};
+
+/// What one call puts on a GPU.
+struct Launches {
+  int kernels = 0;
+  /// Blocks in the largest grid, or 0 if a library hides it.
+  std::int64_t largest_grid = 0;
+  /// The time of a kernel that does nothing, measured in the same way.
+  double empty_kernel = 0;
+};
+
+/// A part of the work that was also timed by itself, such as one layer.
+struct StageTime {
+  std::string name;
+  double seconds = 0;
+};
+
 struct Measurement {
   std::string variant;
   std::string device;
@@ -48,6 +75,15 @@ struct Measurement {
   std::optional<Check> check{};
   /// Whatever a reader must know to trust the figures.
   std::vector<std::string> notes{};
+  /// End to end again, with plain cudaMemcpy in place of staged transfers.
+  std::optional<Timing> plain_copy{};
+  /// Allocating, and making ready what stays on the device. Part of no other time.
+  std::optional<double> build_time{};
+  /// Its buffers on its device, a library's workspace included.
+  double bytes_held = 0;
+  std::vector<StageTime> stages{};
+  std::optional<Launches> launches{};
+  std::optional<Conditions> conditions{};
 
   bool on_gpu() const { return device != "cpu"; }
   bool timed() const { return status == Status::Ok && kernel && end_to_end; }
@@ -81,6 +117,9 @@ struct Run {
   int threads = 1;
   /// The bytes of the input and output tensors, to compare with a cache's size.
   double working_set = 0;
+  /// The work is itself a transfer: `kernel` and `end_to_end` are the same, and the paths compare with each
+  /// other.
+  bool is_transfer = false;
   std::vector<Measurement> measurements;
   std::optional<PairDifference> pair;
   std::vector<ReportLine> report;

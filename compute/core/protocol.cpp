@@ -12,6 +12,12 @@ namespace message {
 
 GPULAB_JSON_FIELDS(Stop) {}
 
+GPULAB_JSON_FIELDS(AskStatus) {}
+
+GPULAB_JSON_FIELDS(Reading) {
+  io.required("status", v.status);
+}
+
 GPULAB_JSON_FIELDS(AskPlan) {
   io.required("request", v.request);
   io.required("inputs", v.inputs);
@@ -82,8 +88,8 @@ constexpr std::uint32_t largest_header = 64U << 20U;
 
 // In the order of Message::body.
 constexpr std::array<std::string_view, std::variant_size_v<Body>> type_names{
-    "stop",    "ask_plan", "put_input", "start", "hello",    "planned",
-    "refused", "started",  "progress",  "data",  "measured", "finished"};
+    "stop",    "ask_plan", "put_input", "start",    "hello",    "planned",    "refused",
+    "started", "progress", "data",      "measured", "finished", "ask_status", "reading"};
 
 template <class AnyBody>
 auto* payload_of(AnyBody& body) {

@@ -10,6 +10,7 @@
 
 #include "compute/core/description.hpp"
 #include "compute/core/measurement.hpp"
+#include "compute/core/status.hpp"
 
 // What a client and an engine say to each other. A frame is "GPLB", the length of a JSON header as four
 // little-endian bytes, that header, and then the raw bytes of the tensor if the header describes one.
@@ -43,6 +44,9 @@ struct Start {
 };
 
 struct Stop {};
+
+/// Answered at once, during a run too, by Reading.
+struct AskStatus {};
 
 // From the engine.
 
@@ -95,6 +99,10 @@ struct Finished {
   std::vector<ReportLine> report;
 };
 
+struct Reading {
+  MachineStatus status;
+};
+
 }  // namespace message
 
 inline constexpr const char* input_source = "input";
@@ -106,7 +114,7 @@ struct Message {
   std::int64_t id = 0;
   std::variant<message::Stop, message::AskPlan, message::PutInput, message::Start, message::Hello,
                message::Planned, message::Refused, message::Started, message::Progress, message::Data,
-               message::Measured, message::Finished>
+               message::Measured, message::Finished, message::AskStatus, message::Reading>
       body;
 };
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "compute/core/parameter.hpp"
+#include "compute/core/description.hpp"
 
 namespace gpulab {
 
@@ -34,13 +34,19 @@ struct Request {
   Mode mode = Mode::Measure;
   /// Run variants that would be skipped for taking many times the budget.
   bool run_slow = false;
-  /// Send the inputs and every variant's outputs back to the client.
+  /// Send every variant's outputs back to the client, and the inputs that are pictures.
   bool send_tensors = false;
   /// Where each input came from. Only a record: the client reads the files and sends their tensors.
   std::map<std::string, std::string> input_files{};
 
+  /// The parameter that sets this run apart from the others of its series. Empty if it stands alone.
+  std::string series_key{};
+
   bool operator==(const Request&) const = default;
 };
+
+/// The runs that a request stands for: itself, or one for each value of its preset's series.
+std::vector<Request> expand_series(const Request& request, const std::vector<WorkloadInfo>& workloads);
 
 /// One variant on one device.
 struct Job {

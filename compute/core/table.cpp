@@ -23,15 +23,6 @@ std::size_t characters(const std::string& utf8) {
       utf8, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
 }
 
-std::string csv_text(std::string text) {
-  // A spreadsheet would run text that starts like a formula.
-  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
-  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
-  std::string quoted = "\"";
-  for (const char c : text) quoted.append(c == '"' ? 2 : 1, c);
-  return quoted + "\"";
-}
-
 std::string csv_row(const Run& run, const Measurement& m) {
   std::vector<std::string> settings;
   settings.reserve(run.parameters.values.size());
@@ -76,6 +67,11 @@ const std::vector<Column>& table_columns() {
 }
 
 const Measurement* speedup_baseline(const Run& run) {
+  if (run.is_transfer) {  // The first path is the one that most programs take.
+    const auto first =
+        std::ranges::find_if(run.measurements, [](const auto& m) { return m.on_gpu() && m.timed(); });
+    return first == run.measurements.end() ? nullptr : &*first;
+  }
   const Contenders sides = contenders(run);
   const bool has_gpu =
       std::ranges::any_of(run.measurements, [](const auto& m) { return m.on_gpu() && m.timed(); });

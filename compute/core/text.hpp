@@ -23,5 +23,9 @@ std::string format_percent(double share);
 std::string join(const std::vector<std::string>& parts, std::string_view separator);
 std::vector<std::string> split(std::string_view text, std::string_view separators);
 std::string trim(std::string_view text);
+/// With spaces up to `width`, and at least one.
+std::string padded(std::string text, std::size_t width);
+/// As one CSV cell that no spreadsheet takes for a formula.
+std::string csv_text(std::string text);
 
 }  // namespace gpulab

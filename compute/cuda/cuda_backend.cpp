@@ -8,6 +8,27 @@ namespace {
 // Below this, waking the threads costs more than they save.
 constexpr std::size_t smallest_staged_copy = 1U << 20U;
 
+Launches count_launches(cudaGraph_t graph) {
+  std::size_t count = 0;
+  check(cudaGraphGetNodes(graph, nullptr, &count));
+  std::vector<cudaGraphNode_t> nodes(count);
+  if (count > 0) check(cudaGraphGetNodes(graph, nodes.data(), &count));
+  Launches launches;
+  bool hidden = false;
+  for (cudaGraphNode_t node : nodes) {
+    cudaGraphNodeType type{};
+    check(cudaGraphNodeGetType(node, &type));
+    if (type != cudaGraphNodeTypeKernel) continue;
+    ++launches.kernels;
+    cudaKernelNodeParams launch{};
+    hidden = hidden || cudaGraphKernelNodeGetParams(node, &launch) != cudaSuccess;
+    launches.largest_grid =
+        std::max(launches.largest_grid, std::int64_t{launch.gridDim.x} * launch.gridDim.y * launch.gridDim.z);
+  }
+  if (hidden) launches.largest_grid = 0;
+  return launches;
+}
+
 }  // namespace
 
 CudaBackend::CudaBackend(GpuInfo gpu)
@@ -16,6 +37,7 @@ CudaBackend::CudaBackend(GpuInfo gpu)
 void CudaBackend::begin_job(int threads) {
   check(cudaSetDevice(gpu_.index));
   timer_.try_holding_again();
+  staging_ = true;
   if (staged_ && staged_threads_ == threads) return;
   staged_threads_ = threads;
   try {
@@ -45,8 +67,12 @@ void CudaBackend::fill(std::byte* target, std::byte value, std::size_t bytes) {
   check(cudaMemsetAsync(target, static_cast<int>(value), bytes, stream()));
 }
 
+bool CudaBackend::stages(std::size_t bytes) const {
+  return staging_ && staged_ && bytes >= smallest_staged_copy;
+}
+
 void CudaBackend::upload(std::byte* target, const std::byte* host, std::size_t bytes) {
-  if (staged_ && bytes >= smallest_staged_copy) {
+  if (stages(bytes)) {
     synchronize();
     staged_->upload(target, host, bytes);
   } else {
@@ -56,7 +82,7 @@ void CudaBackend::upload(std::byte* target, const std::byte* host, std::size_t b
 }
 
 void CudaBackend::download(std::byte* host, const std::byte* source, std::size_t bytes) {
-  if (staged_ && bytes >= smallest_staged_copy) {
+  if (stages(bytes)) {
     synchronize();
     staged_->download(host, source, bytes);
   } else {
@@ -68,6 +94,24 @@ void CudaBackend::download(std::byte* host, const std::byte* source, std::size_t
 void CudaBackend::synchronize() {
   check(cudaGetLastError());  // A launch that was refused shows only here.
   check(cudaStreamSynchronize(stream()));
+}
+
+// Capturing the stream records the launches as a graph, a library's too, without running them.
+std::optional<Launches> CudaBackend::inspect(const Kernel& kernel) {
+  check(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeRelaxed));
+  bool captured = true;
+  try {
+    kernel();
+  } catch (const std::runtime_error&) {
+    captured = false;  // It synchronises, which a capture cannot hold.
+  }
+  cudaGraph_t graph = nullptr;
+  captured = cudaStreamEndCapture(stream(), &graph) == cudaSuccess && captured;
+  const std::unique_ptr<CUgraph_st, Release<cudaGraphDestroy>> owner(graph);
+  std::optional<Launches> launches = captured ? std::optional(count_launches(graph)) : std::nullopt;
+  cudaGetLastError();
+  if (launches) launches->empty_kernel = timer_.empty_kernel();
+  return launches;
 }
 
 void CudaBackend::limit_backlog() {

@@ -18,6 +18,8 @@ class CudaBackend final : public Backend {
   /// Variants launch everything on this stream: work elsewhere is not timed.
   cudaStream_t stream() const { return stream_.get(); }
 
+  const GpuInfo& gpu() const { return gpu_; }
+
   bool is_host() const override { return false; }
   void begin_job(int threads) override;
   std::vector<std::string> notes() const override;
@@ -28,18 +30,24 @@ class CudaBackend final : public Backend {
   void upload(std::byte* target, const std::byte* host, std::size_t bytes) override;
   void download(std::byte* host, const std::byte* source, std::size_t bytes) override;
 
+  void use_staging(bool on) override { staging_ = on; }
+
   void synchronize() override;
   void limit_backlog() override;
   double time_kernel(const Kernel& kernel, Cache cache) override { return timer_.time(kernel, cache); }
+  std::optional<Launches> inspect(const Kernel& kernel) override;
   double clock_hz() override { return timer_.clock_hz(); }
   bool healthy() override { return cudaDeviceSynchronize() == cudaSuccess; }
 
  private:
+  bool stages(std::size_t bytes) const;
+
   GpuInfo gpu_;
   Stream stream_ = make_stream();
   Timer timer_;
   std::optional<StagedCopy> staged_;
   int staged_threads_ = 0;
+  bool staging_ = true;
   std::array<Event, 2> backlog_marks_{make_event(), make_event()};
 };
 

@@ -3,6 +3,7 @@
 #include <cstdlib>
 
 #include "compute/cuda/cuda_backend.hpp"
+#include "compute/cuda/libraries.hpp"
 
 namespace gpulab::cuda {
 namespace {
@@ -25,7 +26,20 @@ std::string why_no_gpu(cudaError_t error, int driver) {
   return "the NVIDIA driver sees no GPU; check the card with nvidia-smi";
 }
 
+std::string uuid_text(const cudaUUID_t& uuid) {
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string text = "GPU";
+  for (int i = 0; i < 16; ++i) {
+    if (i == 0 || i == 4 || i == 6 || i == 8 || i == 10) text += '-';
+    const auto byte = static_cast<unsigned char>(uuid.bytes[i]);
+    text += {digits[byte / 16], digits[byte % 16]};
+  }
+  return text;
+}
+
 GpuInfo describe_gpu(int index) {
+  std::array<char, 32> bus_id{};
+  check(cudaDeviceGetPCIBusId(bus_id.data(), bus_id.size(), index));
   cudaDeviceProp properties{};
   check(cudaGetDeviceProperties(&properties, index));
   return {.index = index,
@@ -33,7 +47,9 @@ GpuInfo describe_gpu(int index) {
           .compute_capability = std::to_string(properties.major) + "." + std::to_string(properties.minor),
           .multiprocessors = properties.multiProcessorCount,
           .l2_bytes = properties.l2CacheSize,
-          .memory_bytes = static_cast<std::int64_t>(properties.totalGlobalMem)};
+          .memory_bytes = static_cast<std::int64_t>(properties.totalGlobalMem),
+          .uuid = uuid_text(properties.uuid),
+          .bus_id = bus_id.data()};
 }
 
 }  // namespace
@@ -41,6 +57,7 @@ GpuInfo describe_gpu(int index) {
 void probe_gpus(Environment& environment) {
   environment.versions["nvcc"] = GPULAB_NVCC_VERSION;
   environment.versions["cuda_runtime"] = version_text(CUDART_VERSION);
+  probe_libraries(environment);
   int driver = 0;
   if (cudaDriverGetVersion(&driver) == cudaSuccess && driver > 0) {
     environment.versions["cuda_driver"] = version_text(driver);

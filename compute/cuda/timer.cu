@@ -42,6 +42,8 @@ __global__ void flush_l2(uint4* zeros, std::size_t count) {
   if (seen != 0) zeros->x = 0;  // Never happens, but keeps the loads from being optimised away.
 }
 
+__global__ void do_nothing() {}
+
 __global__ void probe_clock(volatile Timer::Mailbox* mailbox) {
   const std::uint64_t start = nanoseconds();
   const long long first_cycle = clock64();
@@ -98,6 +100,14 @@ double Timer::sample(const Kernel& kernel, Cache cache) {
 void Timer::release() {
   std::atomic_thread_fence(std::memory_order_seq_cst);
   mailbox()->released = 1;
+}
+
+double Timer::empty_kernel() {
+  const Kernel launch = [this] { do_nothing<<<1, 1, 0, stream_>>>(); };
+  launch();  // Loads it, which must not happen on a held stream.
+  std::vector<double> samples(15);
+  std::ranges::generate(samples, [&] { return time(launch, Cache::Warm); });
+  return median_of(samples);
 }
 
 double Timer::clock_hz() {

@@ -14,6 +14,8 @@ class Timer {
   /// Lets the stream start early, for work that must wait on the GPU before all of it is queued.
   void release();
   double clock_hz();
+  /// The time of a kernel that does nothing.
+  double empty_kernel();
 
   /// False once holding has failed, as it does when launches are synchronous under a debugging tool.
   bool holds_stream() const { return holds_stream_; }

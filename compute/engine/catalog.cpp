@@ -22,8 +22,8 @@ void Catalog::add(std::shared_ptr<const Workload> workload) {
          .lesson = variant.lesson,
          .source_file = "compute/workloads/" + entry.id() + "/" + variant.code.file,
          .serial = variant.serial,
-         .unavailable =
-             variant.code.prepare ? "" : std::string("not built: it needs ") + variant.code.needs});
+         .unavailable = variant.code.prepare ? "" : std::string("not built: it needs ") + variant.code.needs,
+         .library = variant.code.library});
   }
   entries_.push_back(std::move(entry));
 }
@@ -47,6 +47,11 @@ std::vector<WorkloadInfo> Catalog::describe(const Environment& environment) cons
 std::string why_unavailable(const VariantInfo& variant, const Environment& environment) {
   if (variant.unavailable.empty() && variant.on_gpu() && environment.gpus.empty()) {
     return "no GPU: " + environment.no_gpu_reason;
+  }
+  if (variant.unavailable.empty() && !variant.library.empty() &&
+      !environment.versions.contains(variant.library)) {
+    return "library missing: lib" + variant.library +
+           " could not be loaded; install it, or add its folder to LD_LIBRARY_PATH";
   }
   return variant.unavailable;
 }

@@ -40,22 +40,26 @@ std::string position(const std::string& name, const Shape& shape, std::int64_t i
   return name + "[" + join(indices, ", ") + "]";
 }
 
-template <class T>
+/// NaN or infinity on one side is never within a bound, even where such inputs have made the bound NaN.
+bool exceeds(double gap, const Tolerance& tolerance, double weight) {
+  return std::isinf(gap) || std::isnan(weight) || gap > tolerance.absolute + tolerance.per_weight * weight;
+}
+
+template <class T, class Wanted>
 Tally tally_rows(const Tensor& output, const Reference& reference, const Tolerance& of_type,
                  const Tolerance& of_precision, std::int64_t begin, std::int64_t end) {
   const T* got = output.data<T>();
-  const T* wanted = reference.values.data<T>();
+  const auto* wanted = reference.values.data<Wanted>();
   const std::int64_t length = reference.row_length;
   Tally tally;
   for (std::int64_t row = begin; row < end; ++row) {
     const std::int64_t start = (reference.rows.empty() ? row : reference.rows[row]) * length;
     for (std::int64_t i = 0; i < length; ++i) {
-      const double gap = tally.difference.add(got[start + i], wanted[row * length + i]);
+      const double gap = tally.difference.add(got[start + i], static_cast<T>(wanted[row * length + i]));
       if (gap == 0) continue;
       const double weight = reference.weights.empty() ? 0 : reference.weights[row];
-      if (gap > of_type.absolute + of_type.per_weight * weight)
-        tally.beyond_type.add(start + i, row * length + i);
-      if (gap > of_precision.absolute + of_precision.per_weight * weight) {
+      if (exceeds(gap, of_type, weight)) tally.beyond_type.add(start + i, row * length + i);
+      if (exceeds(gap, of_precision, weight)) {
         tally.beyond_precision.add(start + i, row * length + i);
       }
     }
@@ -72,7 +76,11 @@ Tally tally_output(const Tensor& output, const Reference& reference, const Toler
   workers.pacer().begin_call();
   workers.for_blocks(rows, block, [&](std::int64_t begin, std::int64_t end) {
     parts[begin / block] = with_type(output.dtype(), [&](auto zero) {
-      return tally_rows<decltype(zero)>(output, reference, of_type, of_precision, begin, end);
+      // A variant may deliver a narrower type than the others, and then the reference is rounded to it.
+      const auto tally = reference.values.dtype() == output.dtype()
+                             ? tally_rows<decltype(zero), decltype(zero)>
+                             : tally_rows<decltype(zero), double>;
+      return tally(output, reference, of_type, of_precision, begin, end);
     });
   });
   Tally total;
@@ -139,17 +147,20 @@ void condemn(Check& check, std::string why) {
 }  // namespace
 
 Check Checker::check_values(const Execution& execution, const Tensors& outputs) const {
-  const Tolerance of_type = workload_.tolerance(problem_, "");
-  const Tolerance of_precision = workload_.tolerance(problem_, variant_.precision);
   Check check;
   for (const auto& [name, reference] : references_) {
+    const Tolerance of_type = workload_.tolerance(problem_, name, {"", variant_.sums_in_order});
+    const Tolerance of_precision =
+        workload_.tolerance(problem_, name, {variant_.precision, variant_.sums_in_order});
     const Tensor& output = outputs.at(name);
     const Tally tally = tally_output(output, reference, of_type, of_precision, workers_);
-    check.elements += output.elements();
-    check.compared += tally.difference.compared;
-    check.differing += tally.difference.differing;
-    check.max_abs = std::max(check.max_abs, tally.difference.max_abs);
-    check.relative_l2 = std::max(check.relative_l2, tally.difference.relative_l2());
+    if (!reference.secondary) {
+      check.elements += output.elements();
+      check.compared += tally.difference.compared;
+      check.differing += tally.difference.differing;
+      check.max_abs = std::max(check.max_abs, tally.difference.max_abs);
+      check.relative_l2 = std::max(check.relative_l2, tally.difference.relative_l2());
+    }
     const Verdict verdict = verdict_of(tally, of_type, of_precision);
     if (verdict <= check.verdict) continue;
     check.verdict = verdict;
@@ -158,7 +169,8 @@ Check Checker::check_values(const Execution& execution, const Tensors& outputs) 
       check.detail = describe_fault(name, output, reference, tally, of_precision);
   }
   if (check.verdict == Verdict::Wrong) {
-    if (auto limit = workload_.known_limit(variant_, inputs_); !limit.empty()) {
+    if (auto limit = workload_.known_limit({problem_, variant_, inputs_, references_, outputs});
+        !limit.empty()) {
       check.verdict = Verdict::ExpectedFailure;
       check.detail = std::move(limit);
     }

@@ -19,16 +19,24 @@ std::string utc_now() {
   return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts))};
 }
 
+Environment probe() {
+  Environment environment;
+  environment.date = utc_now();
+  environment.versions["gpulab"] = GPULAB_VERSION;
+#if GPULAB_WITH_OPENCV
+  environment.versions["opencv"] = GPULAB_OPENCV_VERSION;
+#endif
+#if GPULAB_WITH_ONEDNN
+  environment.versions["onednn"] = GPULAB_ONEDNN_VERSION;
+#endif
+  probe_cpu(environment);
+  cuda::probe_gpus(environment);
+  return environment;
+}
+
 }  // namespace
 
-Machine::Machine() {
-  environment_.date = utc_now();
-  environment_.versions["gpulab"] = GPULAB_VERSION;
-#if GPULAB_WITH_OPENCV
-  environment_.versions["opencv"] = GPULAB_OPENCV_VERSION;
-#endif
-  probe_cpu(environment_);
-  cuda::probe_gpus(environment_);
+Machine::Machine() : environment_(probe()) {
   backends_["cpu"] = std::make_unique<CpuBackend>();
 }
 

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "compute/core/backend.hpp"
-#include "compute/core/environment.hpp"
+#include "compute/cuda/nvml.hpp"
 
 namespace gpulab {
 
@@ -16,6 +16,7 @@ class Machine {
 
   /// Safe to read from any thread.
   const Environment& environment() const { return environment_; }
+  const cuda::Nvml& nvml() const { return nvml_; }
   /// For "cpu" or "cuda:N". Opened on first use, since a CUDA context takes time and memory.
   Backend& backend(const std::string& device);
   /// False once a device has had a fault that only a new process mends.
@@ -25,6 +26,7 @@ class Machine {
 
  private:
   Environment environment_;
+  cuda::Nvml nvml_{environment_};
   std::map<std::string, std::unique_ptr<Backend>> backends_;
   bool healthy_ = true;
 };

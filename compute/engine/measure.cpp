@@ -1,9 +1,11 @@
 #include "compute/engine/measure.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "compute/core/stopwatch.hpp"
 #include "compute/core/text.hpp"
+#include "compute/engine/card_watcher.hpp"
 #include "compute/engine/checker.hpp"
 #include "compute/engine/sampler.hpp"
 
@@ -15,6 +17,7 @@ constexpr double slowest_in_budgets = 10;
 constexpr double always_affordable_seconds = 2;
 
 constexpr double warm_up_in_budgets = 0.25;
+constexpr double longest_staged_step = 5;
 
 class Trial {
  public:
@@ -26,6 +29,9 @@ class Trial {
         checker_(bench.workload, bench.problem, bench.inputs, bench.references, variant, bench.workers) {}
 
   Tensors run(Measurement& m) {
+    backend_.synchronize();
+    m.build_time = build_watch_.seconds();
+    m.bytes_held = execution_.bytes_held();
     execution_.upload();
     execution_.poison(Checker::first_poison);
     const Request& request = bench_.request;
@@ -58,45 +64,101 @@ class Trial {
     return watch.seconds();
   }
 
-  void time(Measurement& m, Tensors& last) {
-    const double budget = bench_.request.budget;
-    const bool long_call = m.first_call > std::max(budget, 1.0);
-    const double warm_up = long_call ? 0 : warm_up_in_budgets * budget;
-    const auto kernel_only = [&] { return backend_.time_kernel(kernel_, bench_.request.cache); };
-    if (backend_.is_host()) {
-      m.kernel = m.end_to_end = sample("kernel", 0.2, 0.8, warm_up, budget, kernel_only);
-      execution_.download(last);
-      return;
-    }
-    m.kernel = sample("kernel", 0.2, 0.4, warm_up, budget / 2, kernel_only);
-    m.end_to_end = sample("end to end", 0.6, 0.4, warm_up / 2, budget / 2, [&] {
-      const Stopwatch watch;
-      execution_.upload();
-      kernel_();
-      execution_.download(last);
-      return watch.seconds();
-    });
+  const Problem& problem() const { return bench_.problem; }
+
+  double time_resident(const Kernel& work) const {
+    if (problem().clock == Problem::Clock::Device) return backend_.time_kernel(work, bench_.request.cache);
+    backend_.synchronize();
+    const Stopwatch watch;
+    work();
+    backend_.synchronize();
+    return watch.seconds();
   }
 
-  Timing sample(const std::string& name, double share_before, double share, double warm_up, double budget,
-                const std::function<double()>& once) {
+  void time(Measurement& m, Tensors& last) {
+    const double budget = bench_.request.budget;
+    const double warm_up = m.first_call > std::max(budget, 1.0) ? 0 : warm_up_in_budgets * budget;
+    const auto kernel_only = [&] { return time_resident(kernel_); };
+    const auto whole = [&](const Kernel& middle) {
+      const Stopwatch watch;
+      execution_.upload();
+      middle();
+      execution_.download(last);
+      return watch.seconds();
+    };
+    if (backend_.is_host() || problem().clock == Problem::Clock::Transfer) {
+      m.kernel = m.end_to_end = sample({"kernel", 0.2, 1, warm_up, budget}, kernel_only, &m);
+      execution_.download(last);
+    } else if (problem().clock == Problem::Clock::Host) {
+      // Both are on the host's clock, so one call gives both. That halves a long load test.
+      std::vector<double> inner;
+      m.end_to_end = sample(
+          {"kernel", 0.2, 1, warm_up, budget}, [&] { return whole([&] { inner.push_back(kernel_only()); }); },
+          &m);
+      m.kernel = summarize({inner.end() - std::ssize(m.end_to_end->samples), inner.end()});
+    } else {
+      m.kernel = sample({"kernel", 0.2, 0.6, warm_up, budget / 2}, kernel_only, &m);
+      m.end_to_end =
+          sample({"end to end", 0.6, 0.9, warm_up / 2, budget / 2}, [&] { return whole(kernel_); });
+      if (problem().compare_plain_copy) {
+        backend_.use_staging(false);
+        m.plain_copy =
+            sample({"plain cudaMemcpy", 0.9, 1, warm_up / 4, budget / 4}, [&] { return whole(kernel_); });
+        backend_.use_staging(true);
+      }
+      if (problem().steps == 1) m.launches = backend_.inspect(kernel_);
+    }
+    time_stages(m);
+  }
+
+  void time_stages(Measurement& m) const {
+    const double step = m.kernel->median / static_cast<double>(problem().steps);
+    if (execution_.stages().empty() || step > longest_staged_step) return;
+    bench_.announce("timing each stage", 1);
+    std::vector<std::vector<double>> times(execution_.stages().size());
+    for (int pass = 0; pass < (step < 0.05 ? 5 : 1); ++pass) {
+      for (std::size_t i = 0; i < times.size(); ++i) {
+        pacer().begin_call();
+        times[i].push_back(time_resident(execution_.stages()[i].second));
+      }
+    }
+    for (std::size_t i = 0; i < times.size(); ++i)
+      m.stages.push_back({execution_.stages()[i].first, median_of(times[i])});
+  }
+
+  struct Phase {
+    std::string name;
+    /// Its stretch of the variant's progress.
+    double from;
+    double to;
+    double warm_up;
+    double budget;
+  };
+
+  /// If `watched` is a measurement on a GPU, it gets the conditions that these samples were taken under.
+  Timing sample(const Phase& phase, const std::function<double()>& once, Measurement* watched = nullptr) {
     Stopwatch watch;
     std::int64_t taken = -1;
-    const Sampler sampler{.sample =
-                              [&] {
-                                const double done = taken < 0 ? 0 : std::min(1.0, watch.seconds() / budget);
-                                bench_.announce(
-                                    taken < 0 ? "warming up" : name + ", sample " + std::to_string(++taken),
-                                    share_before + share * done);
-                                pacer().begin_call();
-                                return once();
-                              },
-                          .now = [&] { return watch.seconds(); },
-                          .clock_hz = [&] { return backend_.clock_hz(); }};
-    sampler.warm_up(warm_up);
+    const auto announced_sample = [&] {
+      const double done = taken < 0 ? 0 : std::min(1.0, watch.seconds() / phase.budget);
+      bench_.announce(taken < 0 ? "warming up" : phase.name + ", sample " + std::to_string(++taken),
+                      std::lerp(phase.from, phase.to, done));
+      pacer().begin_call();
+      return once();
+    };
+    const Sampler sampler{announced_sample, [&] { return watch.seconds(); },
+                          [&] { return backend_.clock_hz(); }};
+    sampler.warm_up(phase.warm_up);
+    std::optional<CardWatcher> watcher;
+    if (watched != nullptr && watched->on_gpu()) watcher.emplace(bench_.nvml, watched->device);
     taken = 0;
     watch.restart();
-    return sampler.collect(budget);
+    Timing timing = sampler.collect(phase.budget, problem().fewest_samples);
+    if (watcher) {
+      watched->conditions = watcher->finish(static_cast<double>(taken * problem().steps),
+                                            std::reduce(timing.samples.begin(), timing.samples.end()));
+    }
+    return timing;
   }
 
   /// A race or leftover state can be right once and wrong later, so the last timed run is judged too.
@@ -115,6 +177,7 @@ class Trial {
 
   const Bench& bench_;
   Backend& backend_;
+  Stopwatch build_watch_;
   Execution execution_;
   Kernel kernel_;
   Checker checker_;
@@ -126,6 +189,8 @@ Tensors measure(const Bench& bench, const Variant& variant, Backend& backend, Me
   backend.begin_job(bench.workers.threads());
   Tensors outputs = Trial(bench, variant, backend).run(measurement);
   for (auto& note : backend.notes()) measurement.notes.push_back(std::move(note));
+  if (measurement.on_gpu() && !bench.problem.gpu_note.empty())
+    measurement.notes.push_back(bench.problem.gpu_note);
   return outputs;
 }
 

@@ -3,6 +3,7 @@
 #include <functional>
 #include <string>
 
+#include "compute/cuda/nvml.hpp"
 #include "compute/workloads/workload.hpp"
 
 namespace gpulab {
@@ -15,6 +16,7 @@ struct Bench {
   const Tensors& inputs;
   const References& references;
   Workers workers;
+  const cuda::Nvml& nvml;
   /// Hears what is being done, and the share of this variant's work that is over. Called between samples.
   std::function<void(const std::string& activity, double share)> announce;
 };

@@ -25,10 +25,7 @@ const auto& require(const Items& items, Field field, const std::string& name, co
                    join(names_of(items, field), ", "));
 }
 
-Parameters parse_parameters(const WorkloadInfo& info, const Request& request) {
-  const Preset& preset = request.preset.empty()
-                             ? info.presets.front()
-                             : require(info.presets, &Preset::name, request.preset, info.id, "preset");
+Parameters parse_parameters(const WorkloadInfo& info, const Preset& preset, const Request& request) {
   Settings settings = request.settings;
   settings.insert(preset.settings.begin(), preset.settings.end());
   for (const auto& [key, text] : settings)
@@ -68,7 +65,8 @@ Names choose_devices(const Request& request, const Environment& environment) {
 void require_runnable(const VariantInfo& variant, const std::vector<Job>& jobs,
                       const Environment& environment) {
   if (variant.on_gpu() && environment.gpus.empty()) throw NoDeviceError(environment.no_gpu_reason);
-  if (!variant.unavailable.empty()) throw InputError(variant.id + " is " + variant.unavailable, "variants");
+  if (const auto why = why_unavailable(variant, environment); !why.empty())
+    throw InputError(variant.id + " cannot run: " + why, "variants");
   if (find_by(jobs, &Job::variant, variant.id) == nullptr) {
     throw InputError(
         variant.id + " runs on none of the chosen devices; add " + (variant.on_gpu() ? "a GPU" : "the CPU"),
@@ -76,11 +74,13 @@ void require_runnable(const VariantInfo& variant, const std::vector<Job>& jobs,
   }
 }
 
-std::vector<Job> list_jobs(const WorkloadInfo& info, const Request& request, const Environment& environment) {
+std::vector<Job> list_jobs(const WorkloadInfo& info, const Preset& preset, const Request& request,
+                           const Environment& environment) {
+  const Names& chosen = request.variants.empty() ? preset.variants : request.variants;
   std::vector<Job> jobs;
   for (const auto& device : choose_devices(request, environment)) {
     for (const auto& variant : info.variants) {
-      const bool wanted = request.variants.empty() || contains(request.variants, variant.id);
+      const bool wanted = chosen.empty() || contains(chosen, variant.id);
       if (wanted && variant.on_gpu() == (device != "cpu")) {
         jobs.push_back({variant.id, device, why_unavailable(variant, environment)});
       }
@@ -105,10 +105,10 @@ void count_memory(Plan& plan, const Problem& problem, const Request& request) {
                                [&](const Job& job) { return will_run(job) && (job.device == "cpu") == cpu; });
   };
   // Copies of the outputs: the reference, its weights, two being checked, and those of the three contenders.
-  plan.host_bytes = inputs + outputs * (4 + std::min(jobs - 1, 3.0));
-  if (runs_on(true)) plan.host_bytes += outputs + problem.scratch_bytes;
-  if (request.send_tensors) plan.host_bytes += inputs + outputs * jobs;
-  if (runs_on(false)) plan.gpu_bytes = inputs + outputs + problem.scratch_bytes;
+  plan.host_bytes = inputs + outputs * (4 + std::min(jobs - 1, 3.0)) + problem.host_scratch_bytes;
+  if (runs_on(true)) plan.host_bytes += outputs;
+  if (request.send_tensors) plan.host_bytes += outputs * (jobs + 1);
+  if (runs_on(false)) plan.gpu_bytes = inputs + outputs + problem.gpu_scratch_bytes;
 }
 
 }  // namespace
@@ -121,18 +121,30 @@ PlannedRun plan_run(const Catalog& catalog, const Environment& environment, cons
     throw InputError("threads: use a number from 1 to " + std::to_string(most_threads), "threads");
   }
   if (request.budget <= 0) throw InputError("budget: use a number of seconds above 0", "budget");
-  for (const auto& [name, spec] : files) require(info.inputs, &TensorInfo::name, name, info.id, "input");
+  for (const auto& [name, spec] : files) {
+    if (covering(info.inputs, name) != nullptr) continue;
+    const auto example = [](const TensorInfo& input) {
+      return input.numbered ? input.name + "1" : input.name;
+    };
+    throw InputError(info.id + " has no input '" + name + "'; use one like " +
+                     join(names_of(info.inputs, example), ", "));
+  }
+  const Preset& preset = request.preset.empty()
+                             ? info.presets.front()
+                             : require(info.presets, &Preset::name, request.preset, info.id, "preset");
 
-  Problem problem = entry.workload->resolve(parse_parameters(info, request), request.settings, files);
+  Problem problem = entry.workload->resolve(parse_parameters(info, preset, request), request.settings, files);
   Plan plan{.parameters = problem.parameters,
             .derived = problem.derived,
-            .jobs = list_jobs(info, request, environment)};
+            .jobs = list_jobs(info, preset, request, environment)};
   count_memory(plan, problem, request);
   require_host_memory(plan.host_bytes, info.id + " at " + problem.summary);
   for (const auto& gpu : environment.gpus)
     fit_to_gpu(plan, request, gpu.device(), static_cast<double>(gpu.memory_bytes));
   const int threads = request.threads > 0 ? request.threads : environment.cpu.threads;
-  return {&entry, std::move(problem), std::move(plan), threads};
+  Request effective = request;
+  effective.run_slow = request.run_slow || !preset.variants.empty();
+  return {&entry, effective, std::move(problem), std::move(plan), threads};
 }
 
 void fit_to_gpu(Plan& plan, const Request& request, const std::string& device, double available) {

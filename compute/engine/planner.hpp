@@ -6,6 +6,8 @@ namespace gpulab {
 
 struct PlannedRun {
   const Catalog::Entry* entry;
+  /// With what its preset adds.
+  Request request;
   Problem problem;
   Plan plan;
   int threads;

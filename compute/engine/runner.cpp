@@ -21,11 +21,12 @@ class Runner {
         start_(start),
         stop_(stop),
         send_(send),
-        pacer_(stop, [this](double share) { send_progress(activity_ + ", " + format_percent(share)); }) {}
+        pacer_(stop, [this](const std::string& far) { send_progress(activity_ + ", " + far); }) {}
 
   void run(const Tensors& files) {
     fit_to_free_gpu_memory();
     run_.request = start_.request;
+    run_.is_transfer = planned_.problem.clock == Problem::Clock::Transfer;
     run_.parameters = planned_.problem.parameters;
     run_.summary = planned_.problem.summary;
     run_.threads = planned_.threads;
@@ -65,7 +66,7 @@ class Runner {
     try {
       begin("making the inputs");
       inputs_ = workload().make_inputs(planned_.problem, files, helpers);
-      if (start_.done.empty()) send_tensors(input_source, inputs_, files_with_same_bits(files));
+      if (start_.done.empty()) send_pictures(files);
       if (start_.request.mode == Mode::Preview) return;
       begin("computing the float64 reference");
       references_ = workload().reference(planned_.problem, inputs_, helpers);
@@ -74,21 +75,24 @@ class Runner {
     }
   }
 
-  std::string files_with_same_bits(const Tensors& files) const {
-    const auto unchanged = [&](const auto& input) {
-      return files.contains(input.first) && files.at(input.first).same_bits(input.second);
-    };
-    return std::ranges::all_of(inputs_, unchanged) ? file_source : "";
+  void send_pictures(const Tensors& files) const {
+    for (const auto& input : planned_.entry->info.inputs) {
+      if (!input.picture) continue;
+      const Tensor& picture = inputs_.at(input.name);
+      const bool unchanged = files.contains(input.name) && files.at(input.name).same_bits(picture);
+      send_tensors(input_source, {{input.name, picture}}, unchanged ? file_source : "");
+    }
   }
 
   void run_job(const Job& job) {
     const Variant& variant = *find_by(planned_.entry->variants, &Variant::id, job.variant);
+    const Problem problem = workload().for_variant(planned_.problem, variant);
     const Measurement blank{.variant = job.variant,
                             .device = job.device,
                             .precision = variant.precision,
                             .serial = variant.serial,
-                            .bytes = planned_.problem.bytes,
-                            .flops = planned_.problem.flops};
+                            .bytes = problem.bytes,
+                            .flops = problem.flops};
     Measurement m = blank;
     const auto give_up = [&](Status status, const std::string& reason) {
       m = blank;
@@ -99,13 +103,11 @@ class Runner {
     try {
       if (!job.unsupported.empty()) throw Unsupported(job.unsupported);
       begin("first call");
-      const Bench bench{workload(),
-                        planned_.problem,
-                        start_.request,
-                        inputs_,
-                        references_,
-                        workers(),
-                        [this](const std::string& activity, double share) { announce(activity, share); }};
+      const Bench bench{
+          workload(),       problem,
+          planned_.request, inputs_,
+          references_,      workers(),
+          machine_.nvml(),  [this](const std::string& activity, double share) { announce(activity, share); }};
       outputs = measure(bench, variant, machine_.backend(job.device), m);
     } catch (const Unsupported& error) {
       give_up(Status::Unsupported, error.what());
@@ -146,8 +148,8 @@ class Runner {
     }
   }
 
-  Side side_of(const Measurement* m) const {
-    return {m, m != nullptr && kept_.contains(m->key()) ? kept_.at(m->key()) : Tensors()};
+  Side side_of(const char* key, const Measurement* m) const {
+    return {key, m, m != nullptr && kept_.contains(m->key()) ? kept_.at(m->key()) : Tensors()};
   }
 
   void finish() {
@@ -157,11 +159,11 @@ class Runner {
       activity_ = "writing the report";
       send_progress(activity_);
       const Contenders sides = contenders(run_);
-      const Side cpu = side_of(sides.cpu != nullptr ? sides.cpu : sides.serial);
-      const Side gpu = side_of(sides.gpu);
-      run_.pair =
-          difference_between(cpu, sides.gpu != nullptr || sides.cpu == nullptr ? gpu : side_of(sides.serial));
-      run_.report = workload().report({planned_.problem, run_, inputs_, cpu, gpu});
+      const Side cpu = side_of("cpu", sides.cpu != nullptr ? sides.cpu : sides.serial);
+      const Side gpu = side_of("gpu", sides.gpu);
+      run_.pair = difference_between(
+          cpu, sides.gpu != nullptr || sides.cpu == nullptr ? gpu : side_of("cpu", sides.serial));
+      run_.report = workload().report({planned_.problem, run_, inputs_, references_, cpu, gpu});
     }
     send_(message::Finished{run_.pair, run_.report});
   }
@@ -169,8 +171,9 @@ class Runner {
   std::optional<PairDifference> difference_between(const Side& left, const Side& right) const {
     if (left.outputs.empty() || right.outputs.empty()) return std::nullopt;
     PairDifference pair{run_.label(*left.measurement), run_.label(*right.measurement), {}};
-    for (const auto& [name, tensor] : left.outputs)
-      pair.difference.merge(compare(tensor, right.outputs.at(name)));
+    for (const auto& [name, reference] : references_) {
+      if (!reference.secondary) pair.difference.merge(compare(left.outputs.at(name), right.outputs.at(name)));
+    }
     return pair;
   }
 

@@ -10,7 +10,7 @@ constexpr double settled_change = 0.02;
 constexpr std::size_t rounds_in_warm_up = 10;
 
 constexpr double wanted_interval = 0.01;
-constexpr std::size_t fewest_samples = 5;
+
 // A few neighbouring samples can agree by chance, so a narrow interval counts only after this many,
 // spread over this share of the budget.
 constexpr std::size_t samples_to_trust = 10;
@@ -40,14 +40,14 @@ void Sampler::warm_up(double limit) const {
   }
 }
 
-Timing Sampler::collect(double budget) const {
+Timing Sampler::collect(double budget, std::size_t fewest) const {
   const double start = now();
   std::vector<double> samples;
   std::size_t next_look = samples_to_trust;
   while (samples.size() < most_samples) {
     samples.push_back(sample());
     const double elapsed = now() - start;
-    if (elapsed >= budget && (samples.size() >= fewest_samples || median_of(samples) >= 1)) break;
+    if (elapsed >= budget && (samples.size() >= fewest || median_of(samples) >= 1)) break;
     if (samples.size() < next_look || elapsed < share_to_trust * budget) continue;
     if (summarize(samples).relative_width() <= wanted_interval) break;
     next_look = samples.size() + samples.size() / 4;

@@ -19,8 +19,8 @@ struct Sampler {
   void warm_up(double limit) const;
 
   /// Samples until the median's 95% interval is within 1% or `budget` seconds have passed, but takes at
-  /// least five samples where one takes under a second.
-  Timing collect(double budget) const;
+  /// least `fewest` samples where one takes under a second.
+  Timing collect(double budget, std::size_t fewest = 5) const;
 };
 
 }  // namespace gpulab

@@ -11,6 +11,7 @@
 #include <thread>
 
 #include "compute/core/descriptor.hpp"
+#include "compute/cpu/cpu_info.hpp"
 #include "compute/engine/planner.hpp"
 #include "compute/engine/runner.hpp"
 
@@ -96,6 +97,10 @@ class Server {
       task.start = std::move(*start);
       task.files = files_;
       task_added_.notify_one();
+    } else if (std::holds_alternative<message::AskStatus>(message.body)) {
+      MachineStatus status = machine_.nvml().read_all();
+      status.cpu_percent = cpu_load_.percent();
+      outbox_.send({message.id, message::Reading{std::move(status)}});
     } else if (std::holds_alternative<message::Stop>(message.body)) {
       const std::scoped_lock lock(mutex_);
       for (Task& task : tasks_) {
@@ -132,6 +137,7 @@ class Server {
   // Before the machine, whose drivers may print while they load.
   Outbox outbox_;
   Machine machine_;
+  CpuLoad cpu_load_;
   Tensors files_;
 
   std::mutex mutex_;

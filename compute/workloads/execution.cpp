@@ -14,20 +14,32 @@ constexpr double longest_backlog = 256;
 
 Execution::Execution(Backend& backend, const Problem& problem, const Tensors& inputs, Workers workers)
     : backend_(backend), problem_(problem), host_inputs_(inputs), workers_(workers) {
-  if (!backend.is_host()) {
-    for (const auto& [name, tensor] : inputs) inputs_.emplace(name, make_buffer(tensor.spec().bytes()));
+  for (const auto& [name, tensor] : inputs) {
+    if (!backend.is_host() && !problem.host_inputs.contains(name))
+      inputs_.emplace(name, make_buffer(backend, tensor.spec().bytes()));
   }
-  for (const auto& [name, spec] : problem.outputs) outputs_.emplace(name, make_buffer(spec.bytes()));
+  Backend& owner = problem.outputs_on_host ? host_ : backend;
+  for (const auto& [name, spec] : problem.outputs) outputs_.emplace(name, make_buffer(owner, spec.bytes()));
 }
 
-GuardedBuffer Execution::make_buffer(std::size_t bytes) {
+GuardedBuffer Execution::make_buffer(Backend& owner, std::size_t bytes) {
   // Each buffer has its own guard byte, or a kernel that copied one band onto another would go unseen.
-  const std::size_t made = inputs_.size() + outputs_.size() + scratch_.size();
-  return {backend_, bytes, static_cast<std::byte>(0xA5 + 37 * made)};
+  const std::size_t made = inputs_.size() + outputs_.size() + scratch_.size() + constants_.size();
+  return {owner, bytes, static_cast<std::byte>(0xA5 + 37 * made)};
 }
 
-std::byte* Execution::add_scratch(std::size_t bytes) {
-  return scratch_.emplace(std::to_string(scratch_.size() + 1), make_buffer(bytes)).first->second.data();
+std::byte* Execution::add_to(Buffers& buffers, std::size_t bytes) {
+  return buffers.emplace(std::to_string(buffers.size() + 1), make_buffer(backend_, bytes))
+      .first->second.data();
+}
+
+double Execution::bytes_held() const {
+  double total = backend_.is_host() ? estimated_bytes(problem_.inputs) : 0;
+  for (const Buffers* buffers : {&inputs_, &outputs_, &scratch_, &constants_}) {
+    for (const auto& [name, buffer] : *buffers)
+      total += &buffer.backend() == &backend_ ? static_cast<double>(buffer.size()) : 0;
+  }
+  return total;
 }
 
 void Execution::repeat(std::int64_t steps, const std::function<void(std::int64_t)>& step) const {
@@ -49,7 +61,7 @@ void Execution::upload() const {
 
 void Execution::download(Tensors& outputs) const {
   for (const auto& [name, buffer] : outputs_) {
-    backend_.download(outputs.at(name).bytes().data(), buffer.data(), buffer.size());
+    buffer.backend().download(outputs.at(name).bytes().data(), buffer.data(), buffer.size());
   }
 }
 
@@ -62,7 +74,7 @@ Tensors Execution::download() const {
 
 void Execution::poison(std::byte value) const {
   for (const Buffers* buffers : {&outputs_, &scratch_}) {
-    for (const auto& [name, buffer] : *buffers) backend_.fill(buffer.data(), value, buffer.size());
+    for (const auto& [name, buffer] : *buffers) buffer.backend().fill(buffer.data(), value, buffer.size());
   }
   backend_.synchronize();
 }
@@ -70,7 +82,8 @@ void Execution::poison(std::byte value) const {
 std::string Execution::overrun() const {
   for (const auto& [role, buffers] : {std::pair{" of the input '", &inputs_},
                                       {" of the output '", &outputs_},
-                                      {" of scratch buffer '", &scratch_}}) {
+                                      {" of scratch buffer '", &scratch_},
+                                      {" of constant buffer '", &constants_}}) {
     for (const auto& [name, buffer] : *buffers) {
       if (auto where = buffer.damage(); !where.empty())
         return "wrote " + where.append(role).append(name) + "'";

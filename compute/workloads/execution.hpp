@@ -6,6 +6,7 @@
 #include <string>
 
 #include "compute/core/backend.hpp"
+#include "compute/cpu/cpu_backend.hpp"
 #include "compute/cpu/workers.hpp"
 #include "compute/workloads/guarded_buffer.hpp"
 #include "compute/workloads/problem.hpp"
@@ -36,8 +37,17 @@ class Execution {
   /// Poisoned before each checked run, so a kernel must not count on what it left there.
   template <class T>
   T* scratch(std::int64_t count) {
-    return reinterpret_cast<T*>(add_scratch(static_cast<std::size_t>(count) * sizeof(T)));
+    return reinterpret_cast<T*>(add_to(scratch_, static_cast<std::size_t>(count) * sizeof(T)));
   }
+
+  /// Filled once by the variant, as weights are, and never poisoned.
+  template <class T>
+  T* constant(std::int64_t count) {
+    return reinterpret_cast<T*>(add_to(constants_, static_cast<std::size_t>(count) * sizeof(T)));
+  }
+
+  /// Names a part of the work that the harness also times by itself. It runs them in the order given.
+  void add_stage(std::string name, Kernel work) { stages_.emplace_back(std::move(name), std::move(work)); }
 
   /// Runs equal steps one after another, in a way that can be stopped and estimated.
   void repeat(std::int64_t steps, const std::function<void(std::int64_t step)>& step) const;
@@ -51,20 +61,25 @@ class Execution {
   void poison(std::byte value) const;
   /// Where a kernel has written outside its buffers. Empty if it has not.
   std::string overrun() const;
+  double bytes_held() const;
+  const std::vector<std::pair<std::string, Kernel>>& stages() const { return stages_; }
 
  private:
   using Buffers = std::map<std::string, GuardedBuffer>;
 
-  std::byte* add_scratch(std::size_t bytes);
-  GuardedBuffer make_buffer(std::size_t bytes);
+  std::byte* add_to(Buffers& buffers, std::size_t bytes);
+  GuardedBuffer make_buffer(Backend& owner, std::size_t bytes);
 
   Backend& backend_;
   const Problem& problem_;
   const Tensors& host_inputs_;
   Workers workers_;
+  CpuBackend host_;
   Buffers inputs_;
   Buffers outputs_;
   Buffers scratch_;
+  Buffers constants_;
+  std::vector<std::pair<std::string, Kernel>> stages_;
 };
 
 }  // namespace gpulab

@@ -13,6 +13,7 @@ class GuardedBuffer {
 
   std::byte* data() const;
   std::size_t size() const { return bytes_; }
+  Backend& backend() const { return *backend_; }
   /// "before the start" or "past the end" if that band has been written to. Empty if both are whole.
   std::string damage() const;
 

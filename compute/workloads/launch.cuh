@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "compute/core/errors.hpp"
 #include "compute/cuda/cuda_backend.hpp"
 #include "compute/workloads/execution.hpp"
 
@@ -10,6 +11,17 @@ namespace gpulab {
 
 inline cudaStream_t stream_of(const Execution& execution) {
   return dynamic_cast<cuda::CudaBackend&>(execution.backend()).stream();
+}
+
+inline const GpuInfo& gpu_of(const Execution& execution) {
+  return dynamic_cast<cuda::CudaBackend&>(execution.backend()).gpu();
+}
+
+/// For variants that use the tensor cores' TF32 or bf16.
+inline void require_ampere(const Execution& execution) {
+  const std::string& capability = gpu_of(execution).compute_capability;
+  if (std::stoi(capability) < 8)
+    throw Unsupported("it needs compute capability 8.0, and this GPU has " + capability);
 }
 
 /// Enough blocks to cover `items`, the last one perhaps only in part.

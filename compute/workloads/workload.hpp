@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <functional>
 #include <limits>
 #include <map>
@@ -22,6 +23,8 @@ struct Variant {
     /// Empty if the build lacks `needs`.
     Prepare prepare;
     const char* needs = "";
+    /// What it loads at run time.
+    const char* library = "";
   };
 
   std::string id;
@@ -29,25 +32,41 @@ struct Variant {
   std::string lesson;
   std::string precision{};
   bool serial = false;
+  /// Adds its terms one after another, so that rounding errors pile up faster than in a tree.
+  bool sums_in_order = false;
 };
 
 // A variant's file NAME.cpp or NAME.cu defines `Kernel NAME(Execution&)` in its workload's namespace.
-// These declare that function where it is registered, so that a new variant needs no header.
+// These declare that function where it is registered, so that a new variant needs no header. A library's
+// variants differ only in a setting, so they share a file.
 #define GPULAB_PREPARE(name) \
   [](Execution& execution) { \
     Kernel name(Execution&); \
     return name(execution);  \
   }
 #define GPULAB_CPU_CODE(name) (Variant::Code{#name ".cpp", GPULAB_PREPARE(name)})
+#define GPULAB_ABSENT_CODE(file, needs) (Variant::Code{file, nullptr, needs})
 #if GPULAB_WITH_CUDA
 #define GPULAB_CUDA_CODE(name) (Variant::Code{#name ".cu", GPULAB_PREPARE(name)})
+#define GPULAB_CUBLAS_CODE(file, name) (Variant::Code{#file ".cu", GPULAB_PREPARE(name), "", "cublas"})
 #else
-#define GPULAB_CUDA_CODE(name) (Variant::Code{#name ".cu", nullptr, "the CUDA toolkit"})
+#define GPULAB_CUDA_CODE(name) GPULAB_ABSENT_CODE(#name ".cu", "the CUDA toolkit")
+#define GPULAB_CUBLAS_CODE(file, name) GPULAB_ABSENT_CODE(#file ".cu", "the CUDA toolkit")
+#endif
+#if GPULAB_WITH_CUDNN
+#define GPULAB_CUDNN_CODE(file, name) (Variant::Code{#file ".cu", GPULAB_PREPARE(name), "", "cudnn"})
+#else
+#define GPULAB_CUDNN_CODE(file, name) GPULAB_ABSENT_CODE(#file ".cu", "cuDNN 9 and its headers")
 #endif
 #if GPULAB_WITH_OPENCV
 #define GPULAB_OPENCV_CODE(name) GPULAB_CPU_CODE(name)
 #else
-#define GPULAB_OPENCV_CODE(name) (Variant::Code{#name ".cpp", nullptr, "OpenCV"})
+#define GPULAB_OPENCV_CODE(name) GPULAB_ABSENT_CODE(#name ".cpp", "OpenCV")
+#endif
+#if GPULAB_WITH_ONEDNN
+#define GPULAB_ONEDNN_CODE(name) GPULAB_CPU_CODE(name)
+#else
+#define GPULAB_ONEDNN_CODE(name) GPULAB_ABSENT_CODE(#name ".cpp", "oneDNN")
 #endif
 
 /// The right answer for one output: computed in float64, then rounded once to the output's type.
@@ -58,10 +77,22 @@ struct Reference {
   /// The rows of the output that `values` holds, where all of them would take too long. Empty for all.
   std::vector<std::int64_t> rows{};
   /// For each row of `values`, how much it amplifies rounding. Empty for zeros. See Tolerance.
-  std::vector<float> weights{};
+  std::vector<double> weights{};
+  /// Follows from another output. It can make a result wrong, but stays out of the error figures.
+  bool secondary = false;
+  /// Whatever the workload noted on the way, for `known_limit`.
+  std::vector<double> facts{};
 };
 
 using References = std::map<std::string, Reference>;
+
+/// `count` rows, at least two: one from each of as many equal stretches, and always both ends, where edge
+/// handling goes wrong.
+std::vector<std::int64_t> sample_rows(std::int64_t rows, std::int64_t count, std::int64_t seed);
+
+/// A relative error means little for a handful of values, where one can be near zero by chance.
+/// Smaller outputs are held to their bounds element by element only.
+inline constexpr std::int64_t fewest_values_for_relative_error = 256;
 
 /// An element may be off by `absolute + per_weight * weight`, and the whole output by `relative_l2`.
 struct Tolerance {
@@ -74,16 +105,41 @@ struct Tolerance {
 
 /// A measurement with the outputs that it was checked on. The outputs are lost if the engine restarted.
 struct Side {
+  /// "cpu" or "gpu", to start the keys of report lines with.
+  std::string key;
   const Measurement* measurement = nullptr;
-  Tensors outputs;
+  Tensors outputs{};
+
+  bool timed() const { return measurement != nullptr && measurement->timed(); }
+  /// "GPU (cuda/tuned)".
+  std::string label() const { return (key == "cpu" ? "CPU (" : "GPU (") + measurement->variant + ")"; }
 };
 
 struct ReportSources {
   const Problem& problem;
   const Run& run;
   const Tensors& inputs;
+  const References& references;
   Side cpu;
   Side gpu;
+
+  std::array<const Side*, 2> sides() const { return {&cpu, &gpu}; }
+};
+
+/// What a tolerance may depend on.
+struct Arithmetic {
+  /// A variant's lower precision, or empty for the data type's own.
+  std::string precision;
+  bool sums_in_order = false;
+};
+
+/// A result that is beyond its tolerance.
+struct Miss {
+  const Problem& problem;
+  const Variant& variant;
+  const Tensors& inputs;
+  const References& references;
+  const Tensors& outputs;
 };
 
 /// What is computed, and what counts as right. It knows nothing of timing, devices or windows.
@@ -105,10 +161,13 @@ class Workload {
   virtual References reference(const Problem& problem, const Tensors& inputs,
                                const Workers& workers) const = 0;
 
-  /// `precision` is a variant's lower one, or empty for the data type's own.
-  virtual Tolerance tolerance(const Problem& problem, const std::string& precision) const = 0;
+  /// For a variant whose output type or byte count is not the problem's own.
+  virtual Problem for_variant(Problem problem, const Variant& /*variant*/) const { return problem; }
+
+  virtual Tolerance tolerance(const Problem& problem, const std::string& output,
+                              const Arithmetic& arithmetic) const = 0;
   /// Explains a result beyond its tolerance, if that is a known limit of the variant. Empty if not.
-  virtual std::string known_limit(const Variant& /*variant*/, const Tensors& /*inputs*/) const { return {}; }
+  virtual std::string known_limit(const Miss& /*miss*/) const { return {}; }
   virtual std::vector<ReportLine> report(const ReportSources& /*sources*/) const { return {}; }
 };
 

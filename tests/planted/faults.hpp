@@ -2,8 +2,8 @@
 
 #include <cmath>
 
+#include "compute/core/any_device.hpp"
 #include "compute/workloads/execution.hpp"
-#include "compute/workloads/hue/pixel.hpp"
 #include "tests/planted/planted.hpp"
 
 namespace gpulab::planted {

@@ -78,8 +78,9 @@ class Planted final : public Workload {
     return {{"out", {counting({spec.dtype, {10}}, 1), 10, {0}}}};
   }
 
-  Tolerance tolerance(const Problem& /*problem*/, const std::string& precision) const override {
-    return {.absolute = precision.empty() ? 1.0 : 8.0};
+  Tolerance tolerance(const Problem& /*problem*/, const std::string& /*output*/,
+                      const Arithmetic& arithmetic) const override {
+    return {.absolute = arithmetic.precision.empty() ? 1.0 : 8.0};
   }
 
  private:

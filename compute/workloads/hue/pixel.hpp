@@ -3,11 +3,7 @@
 #include <cmath>
 #include <cstdint>
 
-#ifdef __CUDACC__
-#define GPULAB_ANY_DEVICE __host__ __device__
-#else
-#define GPULAB_ANY_DEVICE
-#endif
+#include "compute/core/any_device.hpp"
 
 namespace gpulab::hue {
 

@@ -4,7 +4,6 @@
 #include <array>
 #include <cmath>
 
-#include "compute/core/random.hpp"
 #include "compute/workloads/hue/hue.hpp"
 
 namespace gpulab::hue {
@@ -15,7 +14,6 @@ using Colour = std::array<double, 3>;
 // A chain is followed for as many pixels as this many steps allow: about a second on one core.
 constexpr std::int64_t affordable_steps = 1 << 25;
 constexpr std::int64_t fewest_pixels = 64;
-constexpr std::uint64_t sample_stream = 2;
 
 Colour turned(const Colour& colour, double turns) {
   const auto [r, g, b] = colour;
@@ -38,7 +36,7 @@ Colour turned(const Colour& colour, double turns) {
 
 /// Returns 1 if a step came so near the edge between two bytes that float32 may fairly land on either side.
 /// Only such a pixel can drift further than one level from the reference along a chain.
-float follow(const std::uint8_t* in, std::uint8_t* out, double turns, std::int64_t steps) {
+double follow(const std::uint8_t* in, std::uint8_t* out, double turns, std::int64_t steps) {
   std::copy_n(in, 3, out);
   bool near_an_edge = false;
   for (std::int64_t step = 0; step < steps; ++step) {
@@ -54,27 +52,14 @@ float follow(const std::uint8_t* in, std::uint8_t* out, double turns, std::int64
 }
 
 /// Returns how far the pixel reaches beyond [0, 1], since rounding errors grow with its size.
-float follow(const float* in, float* out, double turns, std::int64_t steps) {
+double follow(const float* in, float* out, double turns, std::int64_t steps) {
   Colour colour{in[0], in[1], in[2]};
   for (std::int64_t step = 0; step < steps; ++step) colour = turned(colour, turns);
   std::ranges::transform(colour, out, [](double value) { return static_cast<float>(value); });
   if (!std::isfinite(colour[0] + colour[1] + colour[2])) return 0;
   const double reach =
       std::max({1.0, colour[0], colour[1], colour[2]}) - std::min({0.0, colour[0], colour[1], colour[2]});
-  return static_cast<float>(std::min(reach - 1, 3e38));
-}
-
-/// One pixel from each of `count` equal stretches, and always both ends, where edge handling goes wrong.
-std::vector<std::int64_t> sample_pixels(std::int64_t pixels, std::int64_t count, std::int64_t seed) {
-  const Random random(seed, sample_stream);
-  std::vector<std::int64_t> chosen(static_cast<std::size_t>(count));
-  for (std::int64_t i = 0; i < count; ++i) {
-    const std::int64_t begin = i * pixels / count;
-    chosen[i] = begin + random.below(i, (i + 1) * pixels / count - begin);
-  }
-  chosen.front() = 0;
-  chosen.back() = pixels - 1;
-  return chosen;
+  return reach - 1;
 }
 
 template <class Element>
@@ -86,7 +71,7 @@ void fill(Reference& reference, const Tensor& images, double turns, std::int64_t
                      [&](std::int64_t begin, std::int64_t end) {
                        for (std::int64_t i = begin; i < end; ++i) {
                          const std::int64_t pixel = reference.rows.empty() ? i : reference.rows[i];
-                         const float weight = follow(in + 3 * pixel, out + 3 * i, turns, steps);
+                         const double weight = follow(in + 3 * pixel, out + 3 * i, turns, steps);
                          if (!reference.weights.empty()) reference.weights[i] = weight;
                        }
                      });
@@ -103,7 +88,7 @@ Reference compute_reference(const Problem& problem, const Tensor& images, const 
   const bool bytes = images.dtype() == DType::UInt8;
 
   Reference reference{.values = Tensor({images.dtype(), {followed, 3}}), .row_length = 3};
-  if (followed < pixels) reference.rows = sample_pixels(pixels, followed, problem.parameters.integer("seed"));
+  if (followed < pixels) reference.rows = sample_rows(pixels, followed, problem.parameters.integer("seed"));
   if (!bytes || steps > 1) reference.weights.resize(static_cast<std::size_t>(followed));
   (bytes ? fill<std::uint8_t> : fill<float>)(reference, images, turns, steps, workers);
   return reference;

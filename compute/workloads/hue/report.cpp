@@ -8,16 +8,6 @@ namespace {
 
 using Lines = std::vector<ReportLine>;
 
-/// One side of the comparison, as the keys and the labels call it.
-struct Named {
-  const Side& side;
-  std::string key;
-  std::string device;
-
-  bool timed() const { return side.measurement != nullptr && side.measurement->timed(); }
-  std::string label() const { return device + " (" + side.measurement->variant + ")"; }
-};
-
 std::string format_value(double value, DType dtype) {
   return dtype == DType::UInt8 ? format_count(static_cast<std::int64_t>(value))
                                : format_significant(value, 8);
@@ -30,14 +20,14 @@ void add_rate(Lines& lines, const std::string& key, const std::string& label, do
                    format_significant(images / seconds) + " images per second", images / seconds});
 }
 
-void add_rates(Lines& lines, const Named& cpu, const Named& gpu, double images) {
-  if (cpu.timed()) add_rate(lines, cpu.key, cpu.label(), images, cpu.side.measurement->kernel->median);
+void add_rates(Lines& lines, const Side& cpu, const Side& gpu, double images) {
+  if (cpu.timed()) add_rate(lines, cpu.key, cpu.label(), images, cpu.measurement->kernel->median);
   if (!gpu.timed()) return;
-  const Measurement& on_gpu = *gpu.side.measurement;
+  const Measurement& on_gpu = *gpu.measurement;
   add_rate(lines, gpu.key, gpu.label(), images, on_gpu.kernel->median);
   add_rate(lines, "gpu_end_to_end", "GPU with transfers", images, on_gpu.end_to_end->median);
-  if (!cpu.timed() || cpu.side.measurement->serial) return;
-  const Measurement& on_cpu = *cpu.side.measurement;
+  if (!cpu.timed() || cpu.measurement->serial) return;
+  const Measurement& on_cpu = *cpu.measurement;
   const double kernel = speedup(*on_cpu.kernel, *on_gpu.kernel).median;
   const double whole = speedup(*on_cpu.end_to_end, *on_gpu.end_to_end).median;
   lines.push_back({"acceleration_factor",
@@ -70,8 +60,8 @@ std::vector<ReportLine> write_report(const ReportSources& sources) {
   const Parameters& parameters = sources.problem.parameters;
   const Tensor& original = sources.inputs.at("images");
   const std::int64_t images = parameters.integer("batch") * parameters.integer("iterations");
-  const Named cpu{sources.cpu, "cpu", "CPU"};
-  const Named gpu{sources.gpu, "gpu", "GPU"};
+  const Side& cpu = sources.cpu;
+  const Side& gpu = sources.gpu;
 
   Lines lines;
   if (sources.problem.derived.contains("delta")) {
@@ -80,20 +70,20 @@ std::vector<ReportLine> write_report(const ReportSources& sources) {
   }
   lines.push_back({"total_images", "Total images", format_count(images), static_cast<double>(images)});
   add_rates(lines, cpu, gpu, static_cast<double>(images));
-  if (sources.run.pair && !cpu.side.outputs.empty() && !gpu.side.outputs.empty()) {
+  if (sources.run.pair && !cpu.outputs.empty() && !gpu.outputs.empty()) {
     add_differences(lines, sources.run.pair->difference, original.dtype());
   }
 
   lines.push_back({"original_corner", "Original, top left", corner(original)});
-  for (const Named* named : {&cpu, &gpu}) {
-    if (named->side.outputs.empty()) continue;
+  for (const Side* side : sources.sides()) {
+    if (side->outputs.empty()) continue;
     lines.push_back(
-        {named->key + "_corner", named->label() + ", top left", corner(named->side.outputs.at("images"))});
+        {side->key + "_corner", side->label() + ", top left", corner(side->outputs.at("images"))});
   }
-  for (const Named* named : {&cpu, &gpu}) {
-    if (named->side.outputs.empty()) continue;
-    const Difference moved = compare(named->side.outputs.at("images"), original);
-    lines.push_back({named->key + "_mean_from_original", named->label() + " against the original",
+  for (const Side* side : sources.sides()) {
+    if (side->outputs.empty()) continue;
+    const Difference moved = compare(side->outputs.at("images"), original);
+    lines.push_back({side->key + "_mean_from_original", side->label() + " against the original",
                      "mean " + format_significant(moved.mean_abs()) + ", largest " +
                          format_significant(moved.max_abs) +
                          (original.dtype() == DType::UInt8 ? " levels" : ""),

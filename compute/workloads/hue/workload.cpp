@@ -6,6 +6,7 @@
 #include "compute/core/text.hpp"
 #include "compute/workloads/hue/hue.hpp"
 #include "compute/workloads/hue/pixel.hpp"
+#include "compute/workloads/inputs.hpp"
 
 namespace gpulab::hue {
 namespace {
@@ -18,44 +19,33 @@ constexpr double operations_per_pixel = 23;
 constexpr double largest_half = 65504;
 
 std::vector<Parameter> schema() {
-  const auto size = [](const char* key, const char* help, const char* initial) {
-    return Parameter{.key = key, .help = help, .default_text = initial, .follows_input = "images"};
-  };
-  return {
-      {.key = "source",
-       .kind = Kind::Choice,
-       .help = "The built-in picture. every-colour has all 2^24 colours at 1x4096x4096, and a spread of them "
-               "below.",
-       .default_text = "wheel",
-       .choices = {"wheel", "test-card", "every-colour", "noise"},
-       .follows_input = "images"},
-      size("batch", "How many images.", "4"),
-      size("height", "Rows of pixels in each image.", "512"),
-      size("width", "Columns of pixels in each image.", "512"),
-      {.key = "dtype",
-       .kind = Kind::Choice,
-       .help = "Bytes from 0 to 255, or floats from 0 to 1.",
-       .default_text = "uint8",
-       .choices = {"uint8", "float32"},
-       .follows_input = "images"},
-      {.key = "delta",
-       .kind = Kind::Real,
-       .help = "How far to turn the hue, in whole turns of the colour wheel.",
-       .default_text = "0.1",
-       .minimum = -1,
-       .maximum = 1,
-       .live = true},
-      {.key = "iterations",
-       .help = "How many times to turn it. Each result feeds the next.",
-       .default_text = "1",
-       .maximum = 1e6},
-      {.key = "max_delta",
-       .kind = Kind::Real,
-       .help = "Above 0, one random delta between -max_delta and max_delta replaces delta.",
-       .default_text = "0",
-       .minimum = 0,
-       .maximum = 0.5},
-      {.key = "seed", .help = "Decides the noise and the random delta.", .default_text = "42", .minimum = 0}};
+  return {choice_parameter("source",
+                           "The built-in picture. every-colour has all 2^24 colours at 1x4096x4096, and a "
+                           "spread of them below.",
+                           {"wheel", "test-card", "every-colour", "noise"}, "images"),
+          size_parameter("batch", "How many images.", "4", "images"),
+          size_parameter("height", "Rows of pixels in each image.", "512", "images"),
+          size_parameter("width", "Columns of pixels in each image.", "512", "images"),
+          choice_parameter("dtype", "Bytes from 0 to 255, or floats from 0 to 1.", {"uint8", "float32"},
+                           "images"),
+          {.key = "delta",
+           .kind = Kind::Real,
+           .help = "How far to turn the hue, in whole turns of the colour wheel.",
+           .default_text = "0.1",
+           .minimum = -1,
+           .maximum = 1,
+           .live = true},
+          {.key = "iterations",
+           .help = "How many times to turn it. Each result feeds the next.",
+           .default_text = "1",
+           .maximum = 1e6},
+          {.key = "max_delta",
+           .kind = Kind::Real,
+           .help = "Above 0, one random delta between -max_delta and max_delta replaces delta.",
+           .default_text = "0",
+           .minimum = 0,
+           .maximum = 0.5},
+          seed_parameter()};
 }
 
 std::vector<Preset> presets() {
@@ -91,18 +81,6 @@ void follow_images(Problem& problem, const TensorSpec& file, const Settings& cho
   }
 }
 
-Tensor as_floats(const Tensor& file, const TensorSpec& spec, const Workers& workers) {
-  Tensor images(spec);
-  auto* out = images.data<float>();
-  workers.for_blocks(images.elements(), 65536, [&](std::int64_t begin, std::int64_t end) {
-    for (std::int64_t i = begin; i < end; ++i) {
-      out[i] = file.dtype() == DType::UInt8 ? to_float(file.data<std::uint8_t>()[i])
-                                            : static_cast<float>(file.data<double>()[i]);
-    }
-  });
-  return images;
-}
-
 class Hue final : public Workload {
  public:
   WorkloadInfo info() const override {
@@ -130,7 +108,8 @@ class Hue final : public Workload {
     const std::int64_t steps = p.integer("iterations");
     const double pixels = TensorSpec{DType::UInt8, size}.estimated_bytes();
     problem.inputs = problem.outputs = {{"images", images}};
-    problem.scratch_bytes = steps > 1 ? images.estimated_bytes() : 0;
+    problem.steps = steps;
+    problem.host_scratch_bytes = problem.gpu_scratch_bytes = steps > 1 ? images.estimated_bytes() : 0;
     problem.bytes = 2 * images.estimated_bytes() * static_cast<double>(steps);
     problem.flops = operations_per_pixel * pixels * static_cast<double>(steps);
     problem.summary =
@@ -142,8 +121,11 @@ class Hue final : public Workload {
     if (!files.contains("images")) return {{"images", draw_images(problem, workers)}};
     const Tensor& file = files.at("images");
     const TensorSpec& spec = problem.inputs.at("images");
-    return {
-        {"images", file.dtype() == spec.dtype ? file.reshaped(spec.shape) : as_floats(file, spec, workers)}};
+    if (file.dtype() != DType::UInt8 || spec.dtype == DType::UInt8)
+      return {{"images", converted(file, spec, workers)}};
+    return {{"images", generate(spec, workers, [levels = file.data<std::uint8_t>()](std::int64_t i) {
+               return to_float(levels[i]);
+             })}};
   }
 
   References reference(const Problem& problem, const Tensors& inputs, const Workers& workers) const override {
@@ -151,7 +133,9 @@ class Hue final : public Workload {
   }
 
   // The weights are explained in reference.cpp.
-  Tolerance tolerance(const Problem& problem, const std::string& precision) const override {
+  Tolerance tolerance(const Problem& problem, const std::string& /*output*/,
+                      const Arithmetic& arithmetic) const override {
+    const std::string& precision = arithmetic.precision;
     const auto steps = static_cast<double>(problem.parameters.integer("iterations"));
     const bool bytes = problem.outputs.at("images").dtype == DType::UInt8;
     if (precision.empty()) {
@@ -166,9 +150,9 @@ class Hue final : public Workload {
     return {.absolute = levels / 255, .per_weight = levels / 255, .caveat = caveat};
   }
 
-  std::string known_limit(const Variant& variant, const Tensors& inputs) const override {
-    const Tensor& images = inputs.at("images");
-    if (variant.precision != "fp16" || images.dtype() != DType::Float32) return {};
+  std::string known_limit(const Miss& miss) const override {
+    const Tensor& images = miss.inputs.at("images");
+    if (miss.variant.precision != "fp16" || images.dtype() != DType::Float32) return {};
     const auto* values = images.data<float>();
     // The chroma of two values with opposite signs overflows at half the limit.
     const bool overflows = std::any_of(values, values + images.elements(), [](float value) {

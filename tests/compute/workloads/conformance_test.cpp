@@ -117,7 +117,7 @@ class ConformanceTest : public DeviceSuite {
       QVERIFY2(conforms(m), (m.variant + ": " + outcome_of(m)).c_str());
       for (const auto& [name, output] : result.tensors.at(m.variant)) {
         const bool exact = m.precision.empty() && output.dtype() == DType::UInt8;
-        const double bound = exact ? 0 : entry.workload->tolerance(problem, m.precision).absolute;
+        const double bound = exact ? 0 : entry.workload->tolerance(problem, name, {m.precision}).absolute;
         const double error = compare(output, load("expected." + name)).max_abs;
         QVERIFY2(error <= bound, (m.variant + " is off by " + format_exact(error)).c_str());
       }

@@ -120,10 +120,10 @@ class HueTest : public DeviceSuite {
   void a_long_chain_is_still_checked_tightly() {
     const DirectRun result = run(noise({{"iterations", "300"}}));
     const std::atomic<bool> stop = false;
-    Pacer pacer(stop, [](double /*share*/) {});
+    Pacer pacer(stop, [](const std::string& /*progress*/) {});
     const Reference reference =
         hue::compute_reference({result.run.parameters}, images_of(result, "input"), {pacer, 2});
-    QVERIFY(std::ranges::count(reference.weights, 0.0F) > std::ssize(reference.weights) / 2);
+    QVERIFY(std::ranges::count(reference.weights, 0.0) > std::ssize(reference.weights) / 2);
   }
 
   void odd_floats_are_treated_alike() {

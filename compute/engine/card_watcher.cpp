@@ -1,0 +1,67 @@
+#include "compute/engine/card_watcher.hpp"
+
+#include <algorithm>
+#include <condition_variable>
+#include <mutex>
+#include <set>
+
+namespace gpulab {
+namespace {
+
+constexpr std::chrono::milliseconds reading_interval{100};
+// The energy counter moves some ten times a second, and also counts the flushes between short samples.
+constexpr double shortest_for_energy = 2;
+constexpr double least_busy_for_energy = 0.95;
+
+std::optional<double> median_reading(const std::vector<GpuStatus>& readings, const std::string& key) {
+  std::vector<double> values;
+  for (const auto& reading : readings) {
+    if (const auto value = reading.number(key)) values.push_back(*value);
+  }
+  return values.empty() ? std::nullopt : std::optional(median_of(values));
+}
+
+}  // namespace
+
+CardWatcher::CardWatcher(const cuda::Nvml& nvml, std::string device)
+    : nvml_(nvml),
+      device_(std::move(device)),
+      joules_before_(nvml.joules(device_)),
+      thread_([this](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::condition_variable_any sleep;
+        std::unique_lock lock(mutex);
+        do {
+          readings_.push_back(nvml_.read_conditions(device_));
+        } while (!sleep.wait_for(lock, stop, reading_interval, [&] { return stop.stop_requested(); }));
+      }) {}
+
+std::optional<Conditions> CardWatcher::finish(double steps, double busy_seconds) {
+  const double elapsed = watch_.seconds();
+  const auto joules_after = nvml_.joules(device_);
+  thread_.request_stop();
+  thread_.join();
+
+  Conditions conditions;
+  conditions.clock_mhz = median_reading(readings_, "clock_mhz");
+  conditions.power_watts = median_reading(readings_, "power_watts");
+  conditions.temperature_c = median_reading(readings_, "temperature_c");
+  std::set<std::string> causes;
+  for (const auto& reading : readings_) {
+    for (const auto& cause : cuda::harmful_throttling(reading)) causes.insert(cause);
+    // Counted and not matched by PID, since in a container our own has another number.
+    if (reading.processes)
+      conditions.other_processes =
+          std::max(conditions.other_processes, static_cast<int>(reading.processes->size()) - 1);
+  }
+  conditions.throttled_by.assign(causes.begin(), causes.end());
+  if (joules_before_ && joules_after && elapsed >= shortest_for_energy &&
+      busy_seconds >= least_busy_for_energy * elapsed) {
+    conditions.joules_per_step = (*joules_after - *joules_before_) / steps;
+  }
+  const bool heard = std::ranges::any_of(
+      readings_, [](const GpuStatus& r) { return !r.numbers.empty() || !r.words.empty(); });
+  return heard ? std::optional(conditions) : std::nullopt;
+}
+
+}  // namespace gpulab

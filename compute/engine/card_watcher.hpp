@@ -1,0 +1,29 @@
+#pragma once
+
+#include <thread>
+
+#include "compute/core/measurement.hpp"
+#include "compute/core/stopwatch.hpp"
+#include "compute/cuda/nvml.hpp"
+
+namespace gpulab {
+
+/// Reads a card's clock, power and throttling from a thread of its own, for as long as a kernel is sampled.
+class CardWatcher {
+ public:
+  CardWatcher(const cuda::Nvml& nvml, std::string device);
+
+  /// Stops watching. `steps` were run meanwhile, and took `busy_seconds` in all. Nothing if NVML said
+  /// nothing.
+  std::optional<Conditions> finish(double steps, double busy_seconds);
+
+ private:
+  const cuda::Nvml& nvml_;
+  std::string device_;
+  std::optional<double> joules_before_;
+  Stopwatch watch_;
+  std::vector<GpuStatus> readings_;
+  std::jthread thread_;
+};
+
+}  // namespace gpulab
