@@ -15,7 +15,7 @@ int main(int argc, char** argv) {
     for (int i = 1; i < argc; ++i) arguments.push_back(QString::fromLocal8Bit(argv[i]));
 
     const std::map<QString, int (*)(const QStringList&)> verbs{
-        {"devices", devices_verb}, {"list", list_verb}, {"run", run_verb}};
+        {"devices", devices_verb}, {"list", list_verb}, {"monitor", monitor_verb}, {"run", run_verb}};
     const auto verb = verbs.find(arguments.value(0));
     if (verb == verbs.end()) return open_window(arguments);
     const QCoreApplication application(argc, argv);

@@ -10,6 +10,7 @@ enum ExitCode { exit_ok = 0, exit_failed = 1, exit_bad_input = 2, exit_no_gpu = 
 
 int devices_verb(const QStringList& arguments);
 int list_verb(const QStringList& arguments);
+int monitor_verb(const QStringList& arguments);
 int run_verb(const QStringList& arguments);
 int open_window(const QStringList& arguments);
 

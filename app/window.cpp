@@ -15,6 +15,7 @@ constexpr const char* usage =
        gpulab devices         show the CPU, the GPUs and the versions in use
        gpulab list            show the workloads, their parameters, presets and variants
        gpulab run WORKLOAD    check and time a workload
+       gpulab monitor         watch the GPUs and the CPU
 
 'gpulab VERB --help' shows a verb's options.)";
 
@@ -35,7 +36,7 @@ int open_window(const QStringList& arguments) {
   const QString file = options.words().value(0);
   if (!file.isEmpty() && !QFileInfo::exists(file)) {
     throw InputError("'" + file.toStdString() +
-                     "' is neither a file nor a verb; the verbs are devices, list and run");
+                     "' is neither a file nor a verb; the verbs are devices, list, run and monitor");
   }
   if (!has_display()) throw InputError("there is no display for the window; 'gpulab run hue' needs none");
 

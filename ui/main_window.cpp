@@ -9,6 +9,7 @@
 #include "ui/inspector/differences_page.hpp"
 #include "ui/panels/activity_bar.hpp"
 #include "ui/panels/history_panel.hpp"
+#include "ui/panels/machine_page.hpp"
 #include "ui/panels/request_form.hpp"
 #include "ui/results_area.hpp"
 #include "ui/text.hpp"
@@ -40,6 +41,7 @@ MainWindow::MainWindow(const QStringList& engine_command)
       columns_(new QSplitter),
       activity_(new ActivityBar) {
   lab_.client().start_engine();
+  lab_.monitor().set_interval(preferences_.monitor_interval.value_or(Monitor::default_interval));
   setWindowTitle("gpulab");
   setAcceptDrops(true);
   columns_->addWidget(form_);
@@ -78,6 +80,9 @@ void MainWindow::connect_lab() {
   connect(&lab_, &Lab::busy_changed, this, &MainWindow::refresh_activity);
   connect(&lab_, &Lab::failed, this,
           [this](const QString& why) { results_->show_error(capitalized(why) + "."); });
+  connect(&lab_.monitor(), &Monitor::read, this,
+          [this] { activity_->show_gpu(lab_.monitor().latest_gpu(form_->active_gpu())); });
+  connect(&results_->machine(), &MachinePage::copied, this, [this] { tell("Copied the machine's report."); });
   connect(&client, &Client::progressed, activity_, &ActivityBar::show_activity);
   connect(&client, &Client::unavailable, this,
           [this](const QString& why) { results_->show_error(capitalized(why) + "."); });
@@ -136,7 +141,7 @@ void MainWindow::use_input(const InputFile& file, const std::string& input) {
   preferences_.add_recent_file(file.path);
   results_->show_error({});
   // With an earlier run on the Timings tab, nothing else would show that the file has arrived.
-  if (results_->record()) results_->show_tab(1);
+  if (results_->record()) results_->show_tab(ResultsArea::Tab::Differences);
   form_->workload()->set_input(
       find_by(inputs, &TensorInfo::name, input) != nullptr ? input : inputs.front().name, file);
   if (!file.note.isEmpty()) tell(capitalized(file.note));
@@ -172,6 +177,7 @@ void MainWindow::closeEvent(QCloseEvent* event) {
   preferences_.geometry = saveGeometry();
   preferences_.columns = columns_->saveState();
   if (form_->valid()) preferences_.last_request = form_->request();
+  preferences_.monitor_interval = lab_.monitor().interval();
   preferences_.save();
   QMainWindow::closeEvent(event);
 }

@@ -3,13 +3,11 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
-#include <QFontDatabase>
 #include <QImageReader>
 #include <QMenuBar>
 #include <QMessageBox>
 
 #include "compute/core/command_line.hpp"
-#include "compute/core/machine_report.hpp"
 #include "ui/inspector/differences_page.hpp"
 #include "ui/main_window.hpp"
 #include "ui/panels/request_form.hpp"
@@ -36,11 +34,10 @@ QString ask_for_new_file(QWidget* parent, const QString& title, const QString& s
   return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
 }
 
-void show_text(QWidget* parent, const QString& title, const QString& text, bool fixed_width) {
+void show_text(QWidget* parent, const QString& title, const QString& text) {
   QMessageBox box(QMessageBox::NoIcon, title, text, QMessageBox::Close, parent);
   box.setTextFormat(Qt::PlainText);
   box.setTextInteractionFlags(Qt::TextSelectableByMouse);
-  if (fixed_width) box.setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
   box.exec();
 }
 
@@ -79,8 +76,12 @@ void MainWindow::add_run_menu() {
 
 void MainWindow::add_view_menu() {
   QMenu* menu = menuBar()->addMenu("&View");
-  menu->addAction("&Timings", QKeySequence("Ctrl+1"), this, [this] { results_->show_tab(0); });
-  menu->addAction("&Differences", QKeySequence("Ctrl+2"), this, [this] { results_->show_tab(1); });
+  int index = 0;
+  for (const char* name : {"&Timings", "&Differences", "&Monitor", "M&achine"}) {
+    const auto tab = static_cast<ResultsArea::Tab>(index++);
+    menu->addAction(name, QKeySequence(QString("Ctrl+%1").arg(index)), this,
+                    [this, tab] { results_->show_tab(tab); });
+  }
   menu->addAction("&Copy chart or table", QKeySequence::Copy, this, [this] {
     const QString what = results_->copy();
     tell(what.isEmpty() ? "There is nothing to copy yet: press Run." : "Copied " + what + ".");
@@ -100,16 +101,13 @@ void MainWindow::add_view_menu() {
 
 void MainWindow::add_help_menu() {
   QMenu* menu = menuBar()->addMenu("&Help");
-  menu->addAction("This &machine", this, [this] {
-    show_text(this, "This machine", qt(machine_report(lab_.client().environment())), true);
-  });
+  menu->addAction("This &machine", this, [this] { results_->show_tab(ResultsArea::Tab::Machine); });
   menu->addAction("&About gpulab", this, [this] {
     show_text(this, "About gpulab",
               "gpulab " + QApplication::applicationVersion() +
                   "\n\nHow much faster is the GPU, why, and where do its numbers differ?\n"
                   "Rest the pointer on any field, bar or column to learn what it means.\n\n"
-                  "The charts use Qt Charts, which is under the GPL 3.0 or a commercial licence.",
-              false);
+                  "The charts use Qt Charts, which is under the GPL 3.0 or a commercial licence.");
   });
 }
 
@@ -138,7 +136,7 @@ void MainWindow::ask_to_save_results() {
 void MainWindow::ask_to_save_picture() {
   const Comparison* shown = results_->differences().comparison();
   if (shown == nullptr || !results_->differences().isVisible()) {
-    results_->show_tab(1);
+    results_->show_tab(ResultsArea::Tab::Differences);
     tell("Choose the result and the image here, then press Save picture.");
     return;
   }

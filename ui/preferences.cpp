@@ -16,12 +16,14 @@ constexpr int most_recent_files = 8;
 
 Preferences Preferences::load() {
   const QSettings settings;
+  const double interval = settings.value("monitor_interval").toDouble();
   return {.theme = static_cast<Theme>(
               std::clamp(settings.value("theme").toInt(), 0, static_cast<int>(Theme::Dark))),
           .geometry = settings.value("geometry").toByteArray(),
           .columns = settings.value("columns").toByteArray(),
           .recent_files = settings.value("recent_files").toStringList(),
-          .last_request = parse_request(settings.value("last_request").toString().toStdString())};
+          .last_request = parse_request(settings.value("last_request").toString().toStdString()),
+          .monitor_interval = interval > 0 ? std::optional(interval) : std::nullopt};
 }
 
 void Preferences::save() const {
@@ -30,6 +32,7 @@ void Preferences::save() const {
   settings.setValue("geometry", geometry);
   settings.setValue("columns", columns);
   settings.setValue("recent_files", recent_files);
+  if (monitor_interval) settings.setValue("monitor_interval", *monitor_interval);
   if (last_request) settings.setValue("last_request", qt(request_json(*last_request)));
 }
 

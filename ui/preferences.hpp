@@ -16,6 +16,7 @@ struct Preferences {
   QByteArray columns;
   QStringList recent_files;
   std::optional<Request> last_request;
+  std::optional<double> monitor_interval;
 
   /// Whatever is missing or damaged keeps its default.
   static Preferences load();

@@ -8,6 +8,8 @@
 #include "ui/inspector/differences_page.hpp"
 #include "ui/models/background.hpp"
 #include "ui/panels/headline_panel.hpp"
+#include "ui/panels/machine_page.hpp"
+#include "ui/panels/monitor_page.hpp"
 #include "ui/panels/notice.hpp"
 #include "ui/panels/request_form.hpp"
 #include "ui/panels/timings_page.hpp"
@@ -23,10 +25,14 @@ ResultsArea::ResultsArea(Lab& lab, const RequestForm& form)
       headline_(new HeadlinePanel),
       tabs_(new QTabWidget),
       timings_(new TimingsPage),
-      differences_(new DifferencesPage) {
+      differences_(new DifferencesPage),
+      monitor_(new MonitorPage(lab.monitor())),
+      machine_(new MachinePage(lab.client(), lab.monitor())) {
   tabs_->setObjectName("tabs");
   tabs_->addTab(timings_, "Timings");
   tabs_->addTab(differences_, "Differences");
+  tabs_->addTab(monitor_, "Monitor");
+  tabs_->addTab(machine_, "Machine");
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(2, 6, 2, 0);
   layout->setSpacing(4);
@@ -39,6 +45,7 @@ ResultsArea::ResultsArea(Lab& lab, const RequestForm& form)
     const Environment& environment = lab_.client().environment();
     if (environment.gpus.empty()) no_gpu_->say("Running on the CPU: " + qt(environment.no_gpu_reason) + ".");
   });
+  connect(&form, &RequestForm::checked, this, &ResultsArea::follow_active_gpu);
   connect(&form, &RequestForm::checked, this, &ResultsArea::on_form_checked);
   connect(&lab, &Lab::previewed, this, &ResultsArea::on_previewed);
   connect(tabs_, &QTabWidget::currentChanged, this, &ResultsArea::refresh_differences);
@@ -57,12 +64,18 @@ void ResultsArea::show_error(const QString& text) {
   error_->say(text);
 }
 
-void ResultsArea::show_tab(int index) {
-  tabs_->setCurrentIndex(index);
+void ResultsArea::show_tab(Tab tab) {
+  tabs_->setCurrentIndex(static_cast<int>(tab));
 }
 
 bool ResultsArea::on_differences() const {
   return tabs_->currentWidget() == differences_;
+}
+
+void ResultsArea::follow_active_gpu() {
+  if (std::exchange(active_gpu_, form_.active_gpu()) == form_.active_gpu()) return;
+  machine_->show_active(active_gpu_);
+  if (!active_gpu_.empty()) monitor_->show_device(active_gpu_);
 }
 
 void ResultsArea::on_form_checked(bool live) {
@@ -136,7 +149,15 @@ void ResultsArea::compute_again() {
 }
 
 QString ResultsArea::copy() {
-  if (!on_differences()) return timings_->copy();
+  if (tabs_->currentWidget() == timings_) return timings_->copy();
+  if (tabs_->currentWidget() == machine_) {
+    machine_->copy();
+    return "the machine's report";
+  }
+  if (tabs_->currentWidget() == monitor_) {
+    QApplication::clipboard()->setPixmap(monitor_->grab());
+    return "the monitor";
+  }
   if (differences_->comparison() == nullptr) return {};
   QApplication::clipboard()->setPixmap(differences_->grab());
   return "the comparison";

@@ -10,6 +10,8 @@ namespace gpulab {
 
 class DifferencesPage;
 class HeadlinePanel;
+class MachinePage;
+class MonitorPage;
 class Notice;
 class RequestForm;
 class TimingsPage;
@@ -20,6 +22,8 @@ class ResultsArea : public QWidget {
   Q_OBJECT
 
  public:
+  enum class Tab { Timings, Differences, Monitor, Machine };
+
   ResultsArea(Lab& lab, const RequestForm& form);
 
   void show_record(const RecordPtr& record);
@@ -27,14 +31,16 @@ class ResultsArea : public QWidget {
   const RecordPtr& record() const { return record_; }
   /// Empty text clears it.
   void show_error(const QString& text);
-  void show_tab(int index);
+  void show_tab(Tab tab);
   /// Copies what the current tab shows, and returns its name, or nothing.
   QString copy();
 
   DifferencesPage& differences() { return *differences_; }
+  MachinePage& machine() { return *machine_; }
 
  private:
   bool on_differences() const;
+  void follow_active_gpu();
   void on_form_checked(bool live);
   void on_previewed(const RecordPtr& preview, bool partial);
   void refresh_differences();
@@ -52,6 +58,9 @@ class ResultsArea : public QWidget {
   QTabWidget* tabs_;
   TimingsPage* timings_;
   DifferencesPage* differences_;
+  MonitorPage* monitor_;
+  MachinePage* machine_;
+  std::string active_gpu_;
 };
 
 }  // namespace gpulab

@@ -45,6 +45,7 @@ void apply_theme(Theme theme) {
 
 QColor ink(Ink which) {
   if (which == Ink::Cpu) return {0xE69F00};
+  if (which == Ink::GpuWithPlainCopies) return {0x9AA5B8};
   return {which == Ink::Gpu ? 0x1673B8U : 0x8CC6ECU};
 }
 

@@ -12,7 +12,7 @@ enum class Theme { System, Light, Dark };
 void apply_theme(Theme theme);
 
 /// CPU is orange and GPU blue everywhere: a pair that every kind of colour blindness tells apart.
-enum class Ink { Cpu, Gpu, GpuWithTransfers };
+enum class Ink { Cpu, Gpu, GpuWithTransfers, GpuWithPlainCopies };
 QColor ink(Ink which);
 
 // Themes fill three otherwise idle roles of the palette, so that widgets follow a change by themselves.

@@ -81,7 +81,8 @@ void Client::on_message(const Message& message) {
     on_run_message(message);
   } else if (open_question_ && message.id == open_question_->id) {
     open_question_.reset();
-    if (const auto* answer = std::get_if<message::Planned>(&message.body)) emit planned(answer->plan);
+    if (const auto* answer = std::get_if<message::Planned>(&message.body))
+      emit planned(answer->plan, answer->output_bytes);
     if (const auto* refusal = std::get_if<message::Refused>(&message.body)) emit plan_refused(*refusal);
   }
 }

@@ -61,7 +61,7 @@ class Client : public QObject {
   /// The engine was lost, and another is on its way.
   void restarted(const QString& why);
 
-  void planned(const gpulab::Plan& plan);
+  void planned(const gpulab::Plan& plan, double output_bytes);
   void plan_refused(const gpulab::message::Refused& refusal);
 
   void status_read(const gpulab::MachineStatus& status);

@@ -42,6 +42,7 @@ GPULAB_JSON_FIELDS(Hello) {
 
 GPULAB_JSON_FIELDS(Planned) {
   io.required("plan", v.plan);
+  io.optional("output_bytes", v.output_bytes);
 }
 
 GPULAB_JSON_FIELDS(Refused) {

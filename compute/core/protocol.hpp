@@ -58,6 +58,8 @@ struct Hello {
 
 struct Planned {
   Plan plan;
+  /// Of one variant's outputs, so that a client can decide whether to ask for them.
+  double output_bytes = 0;
 };
 
 struct Refused {

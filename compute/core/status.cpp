@@ -25,10 +25,11 @@ std::string process_lines(const GpuStatus& gpu) {
     return padded("  Processes", 22) + (gpu.processes ? "none" : not_available) + "\n";
   std::string text;
   for (const auto& process : *gpu.processes) {
-    text += padded("  Process " + std::to_string(process.pid), 22) +
-            join({process.memory_bytes ? format_bytes(*process.memory_bytes) : not_available, process.name},
-                 "  ") +
-            "\n";
+    // Anyone on the machine chooses these names, and a terminal obeys control characters.
+    std::string name = process.name;
+    std::ranges::replace_if(name, [](unsigned char c) { return c < ' '; }, ' ');
+    const std::string memory = process.memory_bytes ? format_bytes(*process.memory_bytes) : not_available;
+    text += padded("  Process " + std::to_string(process.pid), 22) + trim(join({memory, name}, "  ")) + "\n";
   }
   return text;
 }
@@ -81,9 +82,12 @@ std::string status_line(const GpuStatus& gpu) {
               "   ");
 }
 
+std::string cpu_load_text(const MachineStatus& status) {
+  return status.cpu_percent ? whole(*status.cpu_percent) + "%" : not_available;
+}
+
 std::string status_report(const MachineStatus& status) {
-  std::string text =
-      padded("CPU load", 22) + (status.cpu_percent ? whole(*status.cpu_percent) + "%" : not_available) + "\n";
+  std::string text = padded("CPU load", 22) + cpu_load_text(status) + "\n";
   if (status.gpus.empty()) text += padded("No GPU", 22) + status.no_gpu_reason + "\n";
   for (const auto& gpu : status.gpus) {
     text += padded(gpu.device, 22) + gpu.name + "\n";

@@ -50,6 +50,8 @@ const std::vector<StatusField>& status_fields();
 std::string status_text(const GpuStatus& gpu, const std::string& key);
 /// "97%  70 °C  218 W  2.40 GiB of 79.6 GiB".
 std::string status_line(const GpuStatus& gpu);
+/// "12%" or "N/A".
+std::string cpu_load_text(const MachineStatus& status);
 /// Every field and process, for a terminal.
 std::string status_report(const MachineStatus& status);
 

@@ -9,6 +9,7 @@
 #include <deque>
 #include <mutex>
 #include <thread>
+#include <utility>
 
 #include "compute/core/descriptor.hpp"
 #include "compute/cpu/cpu_info.hpp"
@@ -59,6 +60,7 @@ class Server {
     outbox_.send({0, message::Hello{protocol_version, machine_.environment(),
                                     catalog_.describe(machine_.environment())}});
     std::thread(&Server::work, this).detach();
+    std::thread(&Server::report_status, this).detach();
     Decoder decoder;
     std::vector<std::byte> buffer(pipe_bytes);
     for (;;) {
@@ -98,9 +100,9 @@ class Server {
       task.files = files_;
       task_added_.notify_one();
     } else if (std::holds_alternative<message::AskStatus>(message.body)) {
-      MachineStatus status = machine_.nvml().read_all();
-      status.cpu_percent = cpu_load_.percent();
-      outbox_.send({message.id, message::Reading{std::move(status)}});
+      const std::scoped_lock lock(mutex_);
+      status_question_ = message.id;
+      status_asked_.notify_one();
     } else if (std::holds_alternative<message::Stop>(message.body)) {
       const std::scoped_lock lock(mutex_);
       for (Task& task : tasks_) {
@@ -111,11 +113,25 @@ class Server {
 
   void answer(std::int64_t id, const message::AskPlan& question) {
     try {
-      outbox_.send(
-          {id, message::Planned{
-                   plan_run(catalog_, machine_.environment(), question.request, question.inputs).plan}});
+      const PlannedRun planned =
+          plan_run(catalog_, machine_.environment(), question.request, question.inputs);
+      outbox_.send({id, message::Planned{planned.plan, estimated_bytes(planned.problem.outputs)}});
     } catch (const std::exception&) {
       outbox_.send({id, current_refusal()});
+    }
+  }
+
+  /// On a thread of its own, since a busy driver can take seconds to answer, and Stop must be heard
+  /// meanwhile.
+  void report_status() {
+    for (;;) {
+      std::unique_lock lock(mutex_);
+      status_asked_.wait(lock, [&] { return status_question_.has_value(); });
+      const std::int64_t id = *std::exchange(status_question_, std::nullopt);
+      lock.unlock();
+      MachineStatus status = machine_.nvml().read_all();
+      status.cpu_percent = cpu_load_.percent();
+      outbox_.send({id, message::Reading{std::move(status)}});
     }
   }
 
@@ -143,6 +159,8 @@ class Server {
   std::mutex mutex_;
   std::condition_variable task_added_;
   std::deque<Task> tasks_;
+  std::condition_variable status_asked_;
+  std::optional<std::int64_t> status_question_;
 };
 
 }  // namespace

@@ -1,44 +1,12 @@
 // The real program, as a script would use it. What is asserted here is promised to scripts.
-#include <QJsonArray>
-#include <QJsonDocument>
-#include <QJsonObject>
-#include <QProcess>
 #include <csignal>
 
 #include "compute/core/npy.hpp"
 #include "compute/core/results_file.hpp"
-#include "tests/support/suite.hpp"
+#include "tests/app/program.hpp"
 
 namespace gpulab::test {
 namespace {
-
-struct Ended {
-  int code;
-  QByteArray out;
-  QByteArray error;
-
-  QJsonObject json() const { return QJsonDocument::fromJson(out).object(); }
-};
-
-void launch(QProcess& process, const QString& arguments, bool hide_gpus) {
-  QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-  for (const char* name : {"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"}) environment.remove(name);
-  if (hide_gpus) environment.insert("CUDA_VISIBLE_DEVICES", "");
-  process.setProcessEnvironment(environment);
-  process.setWorkingDirectory(scratch_path("."));
-  process.start(program_path("gpulab"), QProcess::splitCommand(arguments));
-}
-
-Ended wait_for(QProcess& process) {
-  const bool ended = process.waitForFinished(120000) && process.exitStatus() == QProcess::NormalExit;
-  return {ended ? process.exitCode() : -1, process.readAllStandardOutput(), process.readAllStandardError()};
-}
-
-Ended gpulab(const QString& arguments, bool hide_gpus = true) {
-  QProcess process;
-  launch(process, arguments, hide_gpus);
-  return wait_for(process);
-}
 
 QString planted(const QString& fault) {
   return QString("run planted --set fault=%1 --engine \"%2\" ")
@@ -153,6 +121,9 @@ class CommandLineTest : public QObject {
     row("run hue --json - --csv -", 2, "give each its own file");
     row("run hue --device cuda:0", 3, "GPU device not found: ");
     row("run hue --variant cuda/tuned", 3, "GPU device not found: ");
+    row("monitor --interval 0", 2, "--interval: 0 is too small");
+    row("monitor --count 1.5", 2, "--count: ");
+    row("monitor --csv no/folder.csv", 2, "no/folder.csv: cannot be written");
     row("devices --engine /no/engine", 1, "could not be started");
   }
 

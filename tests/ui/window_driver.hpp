@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QAbstractButton>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QFileDialog>
 #include <QLabel>
@@ -65,6 +66,18 @@ class WindowDriver {
     const int steps = box->findText(item) - box->currentIndex();
     for (int i = 0; i < std::abs(steps); ++i) QTest::keyClick(box, steps > 0 ? Qt::Key_Down : Qt::Key_Up);
     if (box->currentText() != item) throw std::runtime_error("there is no choice " + item.toStdString());
+  }
+
+  void choose_workload(const QString& id) const {
+    auto* box = find<QComboBox>("workload");
+    choose("workload", box->itemText(box->findData(id)));
+  }
+
+  void tick_only(const QStringList& variants) const {
+    for (const auto* box : window.findChildren<QCheckBox*>(QRegularExpression("/"))) {
+      if (box->isEnabled() && box->isChecked() != variants.contains(box->objectName()))
+        click(box->objectName());
+    }
   }
 
   void click_tab(int index) const {

@@ -3,17 +3,13 @@
 #include <QApplication>
 #include <QAreaSeries>
 #include <QCategoryAxis>
-#include <QChartView>
-#include <QGraphicsLayout>
-#include <QHelpEvent>
 #include <QLineSeries>
-#include <QToolTip>
 #include <QVBoxLayout>
 #include <algorithm>
 #include <ranges>
 
 #include "ui/charts/bar_scale.hpp"
-#include "ui/text.hpp"
+#include "ui/charts/plain_chart_view.hpp"
 
 namespace gpulab {
 namespace {
@@ -32,18 +28,8 @@ double row_height(const BarRow& row) {
 
 // Qt's own bar series cannot start at 1 on a log axis, colour single bars or draw intervals. So each bar is
 // an area on plain axes, whose positions BarScale works out, and the labels are painted on top.
-class BarChart::View : public QChartView {
+class BarChart::View : public PlainChartView {
  public:
-  View() {
-    chart()->legend()->hide();
-    chart()->setBackgroundRoundness(0);
-    chart()->layout()->setContentsMargins(0, 0, 0, 0);
-    chart()->setMargins({2, 4, 6, 0});
-    setFrameShape(QFrame::NoFrame);
-    setFocusPolicy(Qt::NoFocus);
-    setAcceptDrops(false);
-  }
-
   const BarData& bars() const { return bars_; }
 
   void show_bars(BarData bars) {
@@ -56,26 +42,40 @@ class BarChart::View : public QChartView {
   }
 
  protected:
-  void resizeEvent(QResizeEvent* event) override {
-    QChartView::resizeEvent(event);
-    rebuild();
+  void rebuild() override {
+    chart()->removeAllSeries();
+    for (QAbstractAxis* axis : chart()->axes()) {
+      chart()->removeAxis(axis);
+      delete axis;
+    }
+    const BarScale scale(bars_);
+    chart()->setBackgroundBrush(QApplication::palette().base());
+    if (bars_.rows.empty()) return;
+    add_axes(scale);
+    for_each_bar([&](const Bar& bar, double y) {
+      auto* area = new QAreaSeries;
+      const auto edge = [&](double at) {
+        auto* line = new QLineSeries(area);
+        line->replace(QList<QPointF>{{scale.origin(), at}, {scale.position(bar.value.median), at}});
+        return line;
+      };
+      area->setUpperSeries(edge(y + bar_thickness / 2));
+      area->setLowerSeries(edge(y - bar_thickness / 2));
+      chart()->addSeries(area);
+      area->setPen(Qt::NoPen);
+      area->setBrush(ink(bar.ink));
+      for (QAbstractAxis* axis : chart()->axes()) area->attachAxis(axis);
+    });
+    viewport()->update();
   }
 
-  void changeEvent(QEvent* event) override {
-    QChartView::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange) rebuild();
-  }
-
-  bool viewportEvent(QEvent* event) override {
-    const auto* help = dynamic_cast<QHelpEvent*>(event);
-    if (help == nullptr) return QChartView::viewportEvent(event);
+  QString tip_at(QPoint point) const override {
     QString tip;
     for_each_row([&](const BarRow& row, double top) {
-      if (help->y() >= to_scene(0, top).y() && help->y() < to_scene(0, top - row_height(row)).y())
+      if (point.y() >= to_scene(0, top).y() && point.y() < to_scene(0, top - row_height(row)).y())
         tip = row.tip;
     });
-    QToolTip::showText(help->globalPos(), tooltip(tip), this);
-    return true;
+    return tip;
   }
 
   void drawForeground(QPainter* painter, const QRectF& /*area*/) override {
@@ -176,33 +176,6 @@ class BarChart::View : public QChartView {
     double top = 0;
     for (const auto& row : bars_.rows | std::views::reverse)
       rows->append(row.name.toHtmlEscaped(), top += row_height(row));
-  }
-
-  void rebuild() {
-    chart()->removeAllSeries();
-    for (QAbstractAxis* axis : chart()->axes()) {
-      chart()->removeAxis(axis);
-      delete axis;
-    }
-    const BarScale scale(bars_);
-    chart()->setBackgroundBrush(QApplication::palette().base());
-    if (bars_.rows.empty()) return;
-    add_axes(scale);
-    for_each_bar([&](const Bar& bar, double y) {
-      auto* area = new QAreaSeries;
-      const auto edge = [&](double at) {
-        auto* line = new QLineSeries(area);
-        line->replace(QList<QPointF>{{scale.origin(), at}, {scale.position(bar.value.median), at}});
-        return line;
-      };
-      area->setUpperSeries(edge(y + bar_thickness / 2));
-      area->setLowerSeries(edge(y - bar_thickness / 2));
-      chart()->addSeries(area);
-      area->setPen(Qt::NoPen);
-      area->setBrush(ink(bar.ink));
-      for (QAbstractAxis* axis : chart()->axes()) area->attachAxis(axis);
-    });
-    viewport()->update();
   }
 
   BarData bars_;

@@ -12,6 +12,8 @@ namespace {
 
 constexpr double widest_linear_span = 30;
 
+}  // namespace
+
 double round_step(double at_least) {
   const double decade = std::pow(10, std::floor(std::log10(at_least)));
   for (const double step : {decade, 2 * decade, 5 * decade}) {
@@ -19,8 +21,6 @@ double round_step(double at_least) {
   }
   return 10 * decade;
 }
-
-}  // namespace
 
 BarScale::BarScale(const BarData& data) : unit_(data.unit) {
   const bool ratio = unit_ == BarData::Unit::Ratio;

@@ -4,6 +4,9 @@
 
 namespace gpulab {
 
+/// The least of 1, 2 and 5 times a power of ten that is `at_least`.
+double round_step(double at_least);
+
 /// Where values lie along a bar chart's axis: by their logarithm if they span decades, or else as they are.
 class BarScale {
  public:

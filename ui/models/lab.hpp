@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "ui/models/history.hpp"
+#include "ui/models/monitor.hpp"
 
 namespace gpulab {
 
@@ -16,6 +17,7 @@ class Lab : public QObject {
 
   Client& client() { return client_; }
   History& history() { return history_; }
+  Monitor& monitor() { return monitor_; }
 
   /// Ignored while another run is under way.
   void run(Request request, const InputFiles& files);
@@ -49,6 +51,8 @@ class Lab : public QObject {
 
   Client client_;
   History history_;
+  // Connected before the lab is, so that one run's mark ends before the next run starts.
+  Monitor monitor_{client_};
   std::optional<Order> current_;
   std::optional<Order> next_run_;
   std::optional<Order> next_preview_;

@@ -21,7 +21,8 @@ ActivityBar::ActivityBar()
       text_(plain_label("activity")),
       progress_(new QProgressBar),
       stop_(new QPushButton("Stop")),
-      machine_(plain_label("machine")) {
+      machine_(plain_label("machine")),
+      gpu_(plain_label("gpu_line")) {
   progress_->setFixedWidth(180);
   progress_->setTextVisible(false);
   progress_->setAccessibleName("Progress");
@@ -41,6 +42,12 @@ ActivityBar::ActivityBar()
   layout->addWidget(text_, 1);
   addWidget(activity_, 1);
   addPermanentWidget(machine_);
+  addPermanentWidget(gpu_);
+  gpu_->setWordWrap(false);
+  gpu_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+  gpu_->setToolTip(
+      tooltip("The GPU's utilisation, temperature, power and memory. The Monitor tab has more."));
+  gpu_->hide();
   setMinimumHeight(stop_->sizeHint().height() + 6);
   activity_->hide();
 
@@ -48,6 +55,7 @@ ActivityBar::ActivityBar()
   delay_.setInterval(delay_ms);
   connect(&delay_, &QTimer::timeout, this, [this] {
     clearMessage();
+    machine_->hide();  // To make room for what is under way.
     activity_->show();
   });
 }
@@ -61,11 +69,18 @@ void ActivityBar::show_activity(const QString& text, double fraction) {
 
 void ActivityBar::show_idle() {
   delay_.stop();
+  machine_->show();
   activity_->hide();
 }
 
 void ActivityBar::show_machine(const QString& text) {
   machine_->setText(text);
+}
+
+void ActivityBar::show_gpu(const GpuStatus* gpu) {
+  set_or_hide(gpu_, gpu != nullptr ? "GPU " + qt(status_line(*gpu)) : "");
+  // It only grows, so that its neighbours do not shake as the figures change.
+  gpu_->setMinimumWidth(std::max(gpu_->minimumWidth(), gpu_->sizeHint().width()));
 }
 
 }  // namespace gpulab

@@ -3,6 +3,8 @@
 #include <QStatusBar>
 #include <QTimer>
 
+#include "compute/core/status.hpp"
+
 class QLabel;
 class QProgressBar;
 class QPushButton;
@@ -20,6 +22,8 @@ class ActivityBar : public QStatusBar {
   void show_activity(const QString& text, double fraction);
   void show_idle();
   void show_machine(const QString& text);
+  /// The GPU's latest reading, at the far right. Null for none.
+  void show_gpu(const GpuStatus* gpu);
 
  signals:
   void stop_requested();
@@ -30,6 +34,7 @@ class ActivityBar : public QStatusBar {
   QProgressBar* progress_;
   QPushButton* stop_;
   QLabel* machine_;
+  QLabel* gpu_;
   QTimer delay_;
 };
 

@@ -172,6 +172,13 @@ Request RequestForm::request() const {
   return request;
 }
 
+std::string RequestForm::active_gpu() const {
+  const QStringList devices = device_->currentData().toStringList();
+  const auto& gpus = client_.environment().gpus;
+  if (devices.isEmpty()) return gpus.empty() ? "" : gpus.front().device();
+  return devices.last() == "cpu" ? "" : devices.last().toStdString();
+}
+
 void RequestForm::restore(const Request& request, const InputFiles& files) {
   workload_choice_->setCurrentIndex(std::max(0, workload_choice_->findData(qt(request.workload))));
   choose_workload();

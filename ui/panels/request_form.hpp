@@ -25,6 +25,8 @@ class RequestForm : public QWidget {
   Request request() const;
   void restore(const Request& request, const InputFiles& files);
 
+  /// The GPU that a run would use, such as "cuda:0". Empty for none.
+  std::string active_gpu() const;
   bool valid() const { return valid_; }
   void set_running(bool running);
 

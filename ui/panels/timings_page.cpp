@@ -3,9 +3,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QGridLayout>
-#include <QHeaderView>
 #include <QScrollArea>
-#include <QTableView>
 
 #include "compute/core/advice.hpp"
 #include "compute/core/headline.hpp"
@@ -13,6 +11,7 @@
 #include "compute/core/text.hpp"
 #include "ui/charts/bar_chart.hpp"
 #include "ui/models/background.hpp"
+#include "ui/panels/compact_table.hpp"
 #include "ui/text.hpp"
 
 namespace gpulab {
@@ -109,21 +108,11 @@ QWidget* TimingsPage::make_results() {
   charts_->setAutoFillBackground(true);
   charts_->setBackgroundRole(QPalette::Base);
 
-  table_->setObjectName("table");
-  table_->setAccessibleName("Measurements");
+  make_compact(table_, "table", "Measurements");
   table_->setModel(&model_);
-  table_->setFrameShape(QFrame::NoFrame);
-  table_->setShowGrid(false);
-  table_->setWordWrap(false);
-  table_->setTabKeyNavigation(false);
-  table_->setSelectionBehavior(QAbstractItemView::SelectRows);
   table_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   table_->setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
   table_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-  table_->verticalHeader()->hide();
-  table_->verticalHeader()->setMinimumSectionSize(1);
-  table_->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
-  table_->horizontalHeader()->setHighlightSections(false);
   table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
   table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
   const int check_column = model_.columnCount() - 1;

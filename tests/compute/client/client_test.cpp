@@ -5,6 +5,7 @@
 #include <QProcess>
 #include <QSignalSpy>
 
+#include "tests/stand_in/nvml.hpp"
 #include "tests/support/direct_run.hpp"
 #include "tests/support/suite.hpp"
 
@@ -133,6 +134,16 @@ class ClientTest : public QObject {
   Q_OBJECT
 
  private slots:
+  void a_stuck_driver_does_not_hold_up_stop() {
+    const StandInNvml stand_in("stuck");
+    Client client(test_engine());
+    const QSignalSpy restarts(&client, &Client::restarted);
+    connect(&client, &Client::progressed, &client, &Client::ask_status);
+    const Outcome outcome = run(client, once_on("cpu", "planted", {{"fault", "slow"}}), "cpu/before");
+    QVERIFY2(outcome.stop_ms >= 0 && outcome.stop_ms < 1000, qPrintable(QString::number(outcome.stop_ms)));
+    QCOMPARE(restarts.count(), 0);
+  }
+
   void printing_does_not_disturb_the_protocol() {
     Client client(test_engine());
     COMPARE_TEXT(run(client, once_on("cpu", "planted", {{"fault", "prints"}})).of("cpu/planted"),

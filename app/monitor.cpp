@@ -1,0 +1,119 @@
+#include <unistd.h>
+
+#include <QEventLoop>
+#include <QFile>
+#include <QTimer>
+
+#include "app/options.hpp"
+#include "app/terminal.hpp"
+#include "app/verbs.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/stopwatch.hpp"
+#include "compute/core/text.hpp"
+#include "ui/models/monitor.hpp"
+
+namespace gpulab {
+namespace {
+
+constexpr double shortest_interval = 0.01;
+constexpr double longest_interval = 3600;
+
+/// Where the readings go, each as it comes.
+class Destination {
+ public:
+  explicit Destination(std::string csv) : csv_(std::move(csv)), file_(QString::fromStdString(csv_)) {
+    if (csv_.empty()) return;
+    if (csv_ != "-" && !file_.open(QIODevice::WriteOnly | QIODevice::Unbuffered)) refuse();
+    write_csv(status_csv_header());
+  }
+
+  void write(double seconds, const MachineStatus& status) {
+    if (!csv_.empty()) write_csv(status_csv_rows(seconds, status));
+    if (csv_ == "-") return;
+    // A terminal shows only the latest, as `watch` would.
+    const std::string between = isatty(STDOUT_FILENO) != 0 ? "\033[H\033[J" : first_ ? "" : "\n";
+    first_ = false;
+    print(between + padded("Time", 22) + QString::number(seconds, 'f', 1).toStdString() + " s\n" +
+          status_report(status));
+  }
+
+ private:
+  void write_csv(const std::string& text) {
+    if (csv_ == "-") {
+      print(text);
+    } else if (file_.write(text.data(), std::ssize(text)) != std::ssize(text)) {
+      refuse();
+    }
+  }
+
+  [[noreturn]] void refuse() const {
+    throw InputError(csv_ + ": cannot be written: " + file_.errorString().toStdString());
+  }
+
+  std::string csv_;
+  QFile file_;
+  bool first_ = true;
+};
+
+/// Until `count` readings are written, or Ctrl-C.
+void watch(Client& client, double interval, double count, Destination& destination) {
+  QEventLoop loop;
+  std::exception_ptr failure;
+  const auto fail = [&](const std::exception_ptr& error) {
+    failure = error;
+    loop.quit();
+  };
+  const Stopwatch clock;
+  QObject::connect(&client, &Client::status_read, &loop, [&](const MachineStatus& status) {
+    if (count <= 0) return;
+    try {
+      destination.write(clock.seconds(), status);
+      if (--count <= 0) loop.quit();
+    } catch (const std::exception&) {
+      fail(std::current_exception());  // It must not pass through the event loop.
+    }
+  });
+  QObject::connect(&client, &Client::restarted, &loop,
+                   [](const QString& why) { complain(why.toStdString()); });
+  QObject::connect(&client, &Client::unavailable, &loop, [&](const QString& why) {
+    fail(std::make_exception_ptr(std::runtime_error(why.toStdString())));
+  });
+  // The first reading also waits for an interval, since CPU load is measured over one.
+  QTimer timer;
+  timer.setTimerType(Qt::PreciseTimer);
+  QObject::connect(&timer, &QTimer::timeout, &client, &Client::ask_status);
+  timer.start(qRound(1e3 * interval));
+  const InterruptHandler interrupt([&] { loop.quit(); });
+  loop.exec();
+  if (failure) std::rethrow_exception(failure);
+}
+
+}  // namespace
+
+int monitor_verb(const QStringList& arguments) {
+  Options options(
+      "Usage: gpulab monitor [OPTIONS]\n\nShows the CPU's load and each GPU's state, until Ctrl-C. What a "
+      "card "
+      "does not report is N/A.",
+      {{"interval", "Time between readings. Default: 0.3.", "SECONDS"},
+       {"count", "Stop after this many readings.", "N"},
+       {"csv", "Write a row for each GPU and reading to FILE, or only to standard output with '-'.",
+        "FILE"}});
+  options.parse(arguments, 0);
+  if (options.has("help")) {
+    print(options.help());
+    return exit_ok;
+  }
+  const double interval = options.has("interval")
+                              ? options.number("interval", shortest_interval, longest_interval)
+                              : Monitor::default_interval;
+  const double count =
+      options.has("count") ? options.number("count", 1, 1e15, true) : std::numeric_limits<double>::infinity();
+  Client client(options.engine_command());
+  wait_for_engine(client);
+  Destination destination(options.text("csv"));
+  watch(client, interval, count, destination);
+  return exit_ok;
+}
+
+}  // namespace gpulab

@@ -1,0 +1,203 @@
+#include "ui/charts/time_chart.hpp"
+
+#include <QApplication>
+#include <QLineSeries>
+#include <QVBoxLayout>
+#include <QValueAxis>
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+#include "compute/core/text.hpp"
+#include "ui/charts/bar_scale.hpp"
+#include "ui/charts/plain_chart_view.hpp"
+#include "ui/text.hpp"
+
+namespace gpulab {
+namespace {
+
+constexpr int gap = 4;
+// So that a line at the top of its range is not half cut off.
+constexpr double headroom = 1.04;
+
+/// The runs of points between gaps.
+std::vector<QList<QPointF>> stretches_of(const TimeLine& line) {
+  std::vector<QList<QPointF>> stretches(1);
+  for (const auto& point : line.points) {
+    if (point.value) {
+      stretches.back().append({point.seconds, *point.value});
+    } else if (!stretches.back().isEmpty()) {
+      stretches.emplace_back();
+    }
+  }
+  if (stretches.back().isEmpty()) stretches.pop_back();
+  return stretches;
+}
+
+QString ago(double seconds) {
+  return seconds < 120 ? QString("%1 s ago").arg(seconds, 0, 'g', 3)
+                       : QString("%1 min ago").arg(seconds / 60, 0, 'g', 3);
+}
+
+}  // namespace
+
+class TimeChart::View : public PlainChartView {
+ public:
+  View() : times_(new QValueAxis), values_(new QValueAxis) {
+    for (QValueAxis* axis : {times_, values_}) {
+      axis->setLabelsVisible(false);
+      axis->setLineVisible(false);
+      chart()->addAxis(axis, axis == times_ ? Qt::AlignBottom : Qt::AlignLeft);
+    }
+    times_->setTickCount(5);
+    values_->setTickType(QValueAxis::TicksDynamic);
+    setRenderHint(QPainter::Antialiasing);
+  }
+
+  const TimeData& lines() const { return data_; }
+
+  void show_lines(TimeData lines) {
+    data_ = std::move(lines);
+    rebuild();
+  }
+
+ protected:
+  void rebuild() override {
+    chart()->setBackgroundBrush(QApplication::palette().base());
+    const double line = fontMetrics().height();
+    const double left = fontMetrics().horizontalAdvance("0000") + 2 * gap;
+    const QRectF plot(left, 1.6 * line, std::max(width() - left - 2 * gap, 10.0),
+                      std::max(height() - 2.9 * line, 10.0));
+    if (plot != chart()->plotArea()) chart()->setPlotArea(plot);
+    scale_axes(std::clamp(plot.height() / (1.3 * line), 1.0, 5.0));
+
+    qsizetype used = 0;
+    for (const TimeLine& drawn : data_.lines | std::views::reverse) {
+      const QPen pen =
+          drawn.ink ? QPen(ink(*drawn.ink), 1.8) : QPen(palette().color(muted_role), 1, Qt::DashLine);
+      for (const auto& stretch : stretches_of(drawn)) {
+        QLineSeries* series = series_at(used++);
+        series->setPen(pen);
+        series->setPointsVisible(stretch.size() == 1);
+        series->replace(stretch);
+      }
+    }
+    while (series_.size() > used) {
+      chart()->removeSeries(series_.back());
+      delete series_.takeLast();
+    }
+    viewport()->update();
+  }
+
+  QString tip_at(QPoint point) const override {
+    const QRectF plot = chart()->plotArea();
+    const double seconds = data_.span * (point.x() - plot.right()) / plot.width();
+    QStringList parts{data_.help};
+    for (const auto& line : data_.lines) {
+      if (line.points.empty() || seconds < line.points.front().seconds) continue;
+      const TimePoint nearest = std::ranges::min(
+          line.points, {}, [&](const TimePoint& p) { return std::abs(p.seconds - seconds); });
+      parts.push_back(line.name + ", " + ago(std::abs(nearest.seconds)) + ": " +
+                      (nearest.value ? qt(format_significant(*nearest.value, 4)) + data_.unit : "N/A"));
+    }
+    for (const auto& band : data_.bands) {
+      if (band.from <= seconds && seconds <= band.to) parts.push_back("Our run: " + band.label);
+    }
+    return parts.join('\n');
+  }
+
+  void drawForeground(QPainter* painter, const QRectF& /*area*/) override {
+    const QRectF plot = chart()->plotArea();
+    const double line = fontMetrics().height();
+    QFont bold = font();
+    bold.setBold(true);
+    const QRectF title(gap, 0, plot.right() - gap, 1.3 * line);
+    painter->setPen(palette().color(QPalette::Text));
+    painter->setFont(bold);
+    painter->drawText(title, Qt::AlignVCenter, data_.title);
+    painter->setFont(font());
+    painter->drawText(title, Qt::AlignVCenter | Qt::AlignRight, data_.now);
+
+    QFont small = font();
+    small.setPointSizeF(0.88 * small.pointSizeF());
+    painter->setFont(small);
+    painter->setPen(palette().color(muted_role));
+    const QRectF foot(plot.left(), plot.bottom() + gap, plot.width(), line);
+    painter->drawText(foot, Qt::AlignLeft, ago(data_.span));
+    painter->drawText(foot, Qt::AlignRight, "now");
+    if (series_.isEmpty()) painter->drawText(plot, Qt::AlignCenter, "N/A: not reported");
+    for (int i = 0; !series_.isEmpty() && i * values_->tickInterval() <= values_->max(); ++i) {
+      const double value = i * values_->tickInterval();
+      const double y = plot.bottom() - plot.height() * value / values_->max();
+      painter->drawText(QRectF(0, y - line, plot.left() - gap, 2 * line), Qt::AlignVCenter | Qt::AlignRight,
+                        QString::number(value));
+    }
+    for (const auto& band : data_.bands) draw_band(*painter, band);
+  }
+
+ private:
+  void scale_axes(double most_steps) {
+    double top = data_.least_top;
+    for (const auto& line : data_.lines) {
+      for (const auto& point : line.points) top = std::max(top, point.value.value_or(0));
+    }
+    const double step = round_step(top / most_steps);
+    times_->setRange(-data_.span, 0);
+    values_->setTickInterval(step);
+    values_->setRange(0, headroom * step * std::ceil(top / step));
+    for (QValueAxis* axis : {times_, values_}) axis->setGridLineColor(palette().color(QPalette::Midlight));
+  }
+
+  /// Series are reused, since making one is slow.
+  QLineSeries* series_at(qsizetype index) {
+    if (index == series_.size()) {
+      auto* series = series_.emplace_back(new QLineSeries);
+      chart()->addSeries(series);
+      series->attachAxis(times_);
+      series->attachAxis(values_);
+    }
+    return series_[index];
+  }
+
+  void draw_band(QPainter& painter, const TimeBand& band) const {
+    const QRectF plot = chart()->plotArea();
+    const double pixels = plot.width() / data_.span;
+    const QRectF area(plot.right() + pixels * band.from, plot.top(),
+                      std::max(pixels * (band.to - band.from), 1.5), plot.height());
+    QColor colour = palette().color(muted_role);
+    painter.fillRect(QRectF(area.left(), area.bottom() + 1, area.width(), 3), colour);
+    colour.setAlpha(40);
+    painter.fillRect(area, colour);
+    for (const QString& label : {band.label, band.label.section(' ', 0, 0)}) {
+      if (painter.fontMetrics().horizontalAdvance(label) > area.width()) continue;
+      painter.drawText(area, Qt::AlignCenter, label);
+      return;
+    }
+  }
+
+  TimeData data_;
+  QValueAxis* times_;
+  QValueAxis* values_;
+  QList<QLineSeries*> series_;
+};
+
+TimeChart::TimeChart(const QString& name) : view_(new View) {
+  setObjectName(name);
+  auto* layout = new QVBoxLayout(this);
+  layout->setContentsMargins({});
+  layout->addWidget(view_);
+  view_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+  view_->setMinimumHeight(6 * fontMetrics().height());
+}
+
+void TimeChart::show_lines(TimeData lines) {
+  setAccessibleName(lines.title);
+  setAccessibleDescription(lines.now);
+  view_->show_lines(std::move(lines));
+}
+
+const TimeData& TimeChart::lines() const {
+  return view_->lines();
+}
+
+}  // namespace gpulab
