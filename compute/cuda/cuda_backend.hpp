@@ -19,6 +19,8 @@ class CudaBackend final : public Backend {
   cudaStream_t stream() const { return stream_.get(); }
 
   const GpuInfo& gpu() const { return gpu_; }
+  /// Null if no memory could be pinned for it.
+  StagedCopy* staged_copy() { return staged_ ? &*staged_ : nullptr; }
 
   bool is_host() const override { return false; }
   void begin_job(int threads) override;

@@ -44,7 +44,7 @@ void probe_libraries(Environment& environment) {
 
 void check_status(int status, const char* function) {
   if (status != 0)
-    throw std::runtime_error(std::string(function) + " failed with status " + std::to_string(status));
+    throw LibraryError(std::string(function) + " failed with status " + std::to_string(status));
 }
 
 }  // namespace gpulab::cuda

@@ -22,7 +22,12 @@ Function require_function(const SharedLibrary& library, const char* name) {
   throw Unsupported(std::string("the installed library has no ") + name + "; install a newer one");
 }
 
-/// Throws unless a library's status is zero, which is success in all of them.
+class LibraryError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Throws LibraryError unless a library's status is zero, which is success in all of them.
 void check_status(int status, const char* function);
 
 // Two levels, because the headers rename functions with macros: cublasSgemm is cublasSgemm_v2.

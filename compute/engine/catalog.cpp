@@ -2,13 +2,23 @@
 
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
+#include "compute/workloads/axpy/axpy.hpp"
+#include "compute/workloads/conv2d/conv2d.hpp"
 #include "compute/workloads/hue/hue.hpp"
+#include "compute/workloads/mlp/mlp.hpp"
+#include "compute/workloads/reduce/reduce.hpp"
+#include "compute/workloads/transfer/transfer.hpp"
 
 namespace gpulab {
 
 Catalog standard_catalog() {
   Catalog catalog;
   catalog.add(hue::make_workload());
+  catalog.add(conv2d::make_workload());
+  catalog.add(reduce::make_workload());
+  catalog.add(axpy::make_workload());
+  catalog.add(mlp::make_workload());
+  catalog.add(transfer::make_workload());
   return catalog;
 }
 

@@ -28,9 +28,8 @@ GuardedBuffer Execution::make_buffer(Backend& owner, std::size_t bytes) {
   return {owner, bytes, static_cast<std::byte>(0xA5 + 37 * made)};
 }
 
-std::byte* Execution::add_to(Buffers& buffers, std::size_t bytes) {
-  return buffers.emplace(std::to_string(buffers.size() + 1), make_buffer(backend_, bytes))
-      .first->second.data();
+std::byte* Execution::add_to(Buffers& buffers, Backend& owner, std::size_t bytes) {
+  return buffers.emplace(std::to_string(buffers.size() + 1), make_buffer(owner, bytes)).first->second.data();
 }
 
 double Execution::bytes_held() const {
@@ -42,10 +41,11 @@ double Execution::bytes_held() const {
   return total;
 }
 
-void Execution::repeat(std::int64_t steps, const std::function<void(std::int64_t)>& step) const {
+void Execution::repeat(std::int64_t steps, const std::function<void(std::int64_t)>& step,
+                       std::int64_t launches_per_step) const {
   const double step_bytes = problem_.bytes / static_cast<double>(steps);
-  const auto backlog =
-      static_cast<std::int64_t>(std::clamp(backlog_bytes / step_bytes, 1.0, longest_backlog));
+  const auto backlog = static_cast<std::int64_t>(std::max(
+      1.0, std::min(backlog_bytes / step_bytes, longest_backlog / static_cast<double>(launches_per_step))));
   for (std::int64_t i = 0; i < steps; ++i) {
     if (i > 0 && i % backlog == 0) backend_.limit_backlog();
     workers_.pacer().begin_step(i, steps);

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <ranges>
 #include <string>
 
 #include "compute/core/backend.hpp"
@@ -37,20 +38,34 @@ class Execution {
   /// Poisoned before each checked run, so a kernel must not count on what it left there.
   template <class T>
   T* scratch(std::int64_t count) {
-    return reinterpret_cast<T*>(add_to(scratch_, static_cast<std::size_t>(count) * sizeof(T)));
+    return reinterpret_cast<T*>(add_to(scratch_, backend_, static_cast<std::size_t>(count) * sizeof(T)));
+  }
+  /// The same in ordinary host memory, whatever the device.
+  template <class T>
+  T* host_scratch(std::int64_t count) {
+    return reinterpret_cast<T*>(add_to(scratch_, host_, static_cast<std::size_t>(count) * sizeof(T)));
   }
 
   /// Filled once by the variant, as weights are, and never poisoned.
   template <class T>
   T* constant(std::int64_t count) {
-    return reinterpret_cast<T*>(add_to(constants_, static_cast<std::size_t>(count) * sizeof(T)));
+    return reinterpret_cast<T*>(add_to(constants_, backend_, static_cast<std::size_t>(count) * sizeof(T)));
+  }
+  /// A constant that starts as a copy of `values`, which are in host memory.
+  template <std::ranges::contiguous_range Values>
+  auto* constant(const Values& values) {
+    auto* copy = constant<std::ranges::range_value_t<Values>>(std::ssize(values));
+    const auto bytes = std::as_bytes(std::span(values));
+    backend_.upload(reinterpret_cast<std::byte*>(copy), bytes.data(), bytes.size());
+    return copy;
   }
 
   /// Names a part of the work that the harness also times by itself. It runs them in the order given.
   void add_stage(std::string name, Kernel work) { stages_.emplace_back(std::move(name), std::move(work)); }
 
   /// Runs equal steps one after another, in a way that can be stopped and estimated.
-  void repeat(std::int64_t steps, const std::function<void(std::int64_t step)>& step) const;
+  void repeat(std::int64_t steps, const std::function<void(std::int64_t step)>& step,
+              std::int64_t launches_per_step = 1) const;
 
   // For the harness.
 
@@ -67,7 +82,7 @@ class Execution {
  private:
   using Buffers = std::map<std::string, GuardedBuffer>;
 
-  std::byte* add_to(Buffers& buffers, std::size_t bytes);
+  std::byte* add_to(Buffers& buffers, Backend& owner, std::size_t bytes);
   GuardedBuffer make_buffer(Backend& owner, std::size_t bytes);
 
   Backend& backend_;

@@ -9,12 +9,16 @@
 // What every CUDA variant needs to launch a kernel.
 namespace gpulab {
 
+inline cuda::CudaBackend& cuda_backend_of(const Execution& execution) {
+  return dynamic_cast<cuda::CudaBackend&>(execution.backend());
+}
+
 inline cudaStream_t stream_of(const Execution& execution) {
-  return dynamic_cast<cuda::CudaBackend&>(execution.backend()).stream();
+  return cuda_backend_of(execution).stream();
 }
 
 inline const GpuInfo& gpu_of(const Execution& execution) {
-  return dynamic_cast<cuda::CudaBackend&>(execution.backend()).gpu();
+  return cuda_backend_of(execution).gpu();
 }
 
 /// For variants that use the tensor cores' TF32 or bf16.
@@ -32,6 +36,10 @@ inline unsigned blocks_for(std::int64_t items, std::int64_t items_per_block) {
 /// This thread's number in the whole grid. 64 bits, since a tensor can pass 2^31 elements.
 __device__ inline std::int64_t global_thread() {
   return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+}
+
+__device__ inline std::int64_t grid_threads() {
+  return std::int64_t{gridDim.x} * blockDim.x;
 }
 
 }  // namespace gpulab

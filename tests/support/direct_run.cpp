@@ -1,7 +1,9 @@
 #include "tests/support/direct_run.hpp"
 
+#include "compute/engine/planner.hpp"
 #include "compute/engine/runner.hpp"
 #include "tests/planted/planted.hpp"
+#include "tests/support/suite.hpp"
 
 namespace gpulab::test {
 
@@ -14,6 +16,12 @@ Machine& machine() {
 const Measurement& DirectRun::of(const std::string& variant) const {
   const Measurement* found = find_by(run.measurements, &Measurement::variant, variant);
   if (found == nullptr) throw std::out_of_range("the run has no " + variant);
+  return *found;
+}
+
+const ReportLine& DirectRun::line(const std::string& key) const {
+  const ReportLine* found = find_by(run.report, &ReportLine::key, key);
+  if (found == nullptr) throw std::out_of_range("the report has no " + key);
   return *found;
 }
 
@@ -47,6 +55,31 @@ DirectRun run_directly(Request request, const Tensors& files) {
 Request once_on(const std::string& device, const std::string& workload, const Settings& settings) {
   return {
       .workload = workload, .settings = settings, .devices = {device}, .mode = Mode::Once, .run_slow = true};
+}
+
+std::string refusal_of(const std::string& workload, const Settings& settings, const TensorSpecs& files) {
+  return thrown_by([&] {
+    plan_run(standard_catalog(), machine().environment(), once_on("cpu", workload, settings), files);
+  });
+}
+
+bool is_absent(const Measurement& m) {
+  if (m.status != Status::Unsupported || qEnvironmentVariableIsSet("GPULAB_REQUIRE_GPU")) return false;
+  return m.reason.starts_with("not built") || m.reason.starts_with("library missing") ||
+         m.reason.starts_with("it needs compute");
+}
+
+bool conforms(const Measurement& m) {
+  const Verdict worst = m.precision.empty() ? Verdict::Rounding : Verdict::Approximate;
+  return m.status == Status::Ok && m.check && m.check->verdict <= worst && m.check->compared > 0;
+}
+
+std::string faults_of(const DirectRun& result) {
+  std::string faults = result.run.measurements.empty() ? "nothing ran" : "";
+  for (const auto& m : result.run.measurements) {
+    if (!conforms(m) && !is_absent(m)) faults += m.variant + ": " + outcome_of(m) + "\n";
+  }
+  return faults;
 }
 
 std::string outcome_of(const Measurement& measurement) {

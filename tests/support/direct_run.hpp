@@ -14,6 +14,7 @@ struct DirectRun {
   std::map<std::string, Tensors> tensors;
 
   const Measurement& of(const std::string& variant) const;
+  const ReportLine& line(const std::string& key) const;
 };
 
 /// Throws std::runtime_error with the reason if the request is refused.
@@ -21,6 +22,16 @@ DirectRun run_directly(Request request, const Tensors& files = {});
 
 /// A request to run and check once, on one device.
 Request once_on(const std::string& device, const std::string& workload, const Settings& settings);
+
+/// Why a request is refused before anything is allocated, or "nothing was thrown".
+std::string refusal_of(const std::string& workload, const Settings& settings, const TensorSpecs& files = {});
+
+/// Whether this machine lacks what the variant needs. With GPULAB_REQUIRE_GPU set, it may lack nothing.
+bool is_absent(const Measurement& m);
+/// Whether it is right, for its precision.
+bool conforms(const Measurement& m);
+/// The variants that are neither, with the cause. Empty if there are none.
+std::string faults_of(const DirectRun& result);
 
 /// "ok rounding", "failed (why)", "ok wrong (why)".
 std::string outcome_of(const Measurement& measurement);

@@ -3,9 +3,11 @@
 #include <QJsonDocument>
 #include <QJsonObject>
 
+#include "compute/core/errors.hpp"
 #include "compute/core/npy.hpp"
 #include "compute/core/random.hpp"
 #include "compute/core/text.hpp"
+#include "compute/engine/planner.hpp"
 #include "tests/support/direct_run.hpp"
 #include "tests/support/suite.hpp"
 
@@ -28,14 +30,23 @@ Settings draw_settings(const WorkloadInfo& info, int number, const std::function
       settings[p.key] = format_exact(p.minimum + (p.maximum - p.minimum) * random.uniform(draw));
     } else if (p.kind == Parameter::Kind::Integer) {
       settings[p.key] = std::to_string(p.follows_input.empty() ? 1 + random.below(draw, 3) : size(draw));
+    } else if (p.kind == Parameter::Kind::Sizes) {
+      Shape sizes(2 + random.below(draw, 2));
+      for (int i = 0; auto& extent : sizes) extent = size(100 * ++i + draw);
+      settings[p.key] = to_string(sizes);
     }
   }
   return settings;
 }
 
-bool conforms(const Measurement& m) {
-  const Verdict worst = m.precision.empty() ? Verdict::Rounding : Verdict::Approximate;
-  return m.status == Status::Ok && m.check && m.check->verdict <= worst && m.check->compared > 0;
+/// Sizes are drawn one by one, so together they can be invalid, or too much work for a test.
+bool is_fit_case(const Catalog& catalog, const Request& request) {
+  try {
+    const Problem problem = plan_run(catalog, machine().environment(), request, {}).problem;
+    return problem.flops < 1e8 && problem.bytes < 1e7;
+  } catch (const InputError&) {
+    return false;
+  }
 }
 
 }  // namespace
@@ -47,45 +58,69 @@ class ConformanceTest : public DeviceSuite {
   using DeviceSuite::DeviceSuite;
 
  private:
-  void verify_all(const Request& request) const {
+  void verify_all(const Catalog::Entry& entry, const Request& request) const {
     const DirectRun result = run_directly(request);
     QVERIFY(!result.run.measurements.empty());
     std::string settings = request.workload;
     for (const auto& [key, value] : request.settings)
       settings.append(" ").append(key).append("=").append(value);
+    std::string faults;
     for (const auto& m : result.run.measurements) {
-      QVERIFY2(conforms(m), (m.variant + " on " + settings + ": " + outcome_of(m)).c_str());
+      const bool explained = find_by(entry.variants, &Variant::id, m.variant)->sums_in_order && m.check &&
+                             m.check->verdict == Verdict::ExpectedFailure;
+      if (!conforms(m) && !explained && !is_absent(m)) faults += "\n" + m.variant + ": " + outcome_of(m);
     }
+    QVERIFY2(faults.empty(), (settings + faults).c_str());
   }
 
   void verify_cases(int count, const std::function<std::int64_t(int number, int draw)>& size) const {
-    const Catalog catalog = standard_catalog();
-    for (const auto& entry : catalog.entries()) {
-      for (int number = 0; number < count && !QTest::currentTestFailed(); ++number) {
-        verify_all(once_on(device(), entry.id(),
-                           draw_settings(entry.info, number, [&](int draw) { return size(number, draw); })));
-      }
+    QFETCH(const QString, workload);
+    const Catalog::Entry& entry = catalog_.find(workload.toStdString());
+    int done = 0;
+    for (int number = 0; done < count && number < 100 * count && !QTest::currentTestFailed(); ++number) {
+      const Request request =
+          once_on(device(), entry.id(),
+                  draw_settings(entry.info, number, [&](int draw) { return size(number, draw); }));
+      if (!is_fit_case(catalog_, request)) continue;
+      verify_all(entry, request);
+      ++done;
     }
+    if (!QTest::currentTestFailed()) QCOMPARE(done, count);
   }
 
+  void add_workloads() const {
+    QTest::addColumn<QString>("workload");
+    for (const auto& entry : catalog_.entries()) QTest::newRow(entry.id().c_str()) << text_of(entry.id());
+  }
+
+  Catalog catalog_ = standard_catalog();
+
  private slots:
+  void single_element_data() { add_workloads(); }
   void single_element() {
     verify_cases(8, [](int /*number*/, int /*draw*/) { return 1; });
   }
 
+  void prime_and_odd_sizes_data() { add_workloads(); }
   void prime_and_odd_sizes() {
     verify_cases(random_cases, [](int number, int draw) {
       return awkward_sizes.at(Random(number, 1).below(draw, awkward_sizes.size()));
     });
   }
 
+  void seeded_random_shapes_data() { add_workloads(); }
+  /// Even in their logarithm, so that a vector can be long and a tensor can have one long side.
   void seeded_random_shapes() {
-    verify_cases(random_cases, [](int number, int draw) { return 1 + Random(number, 2).below(draw, 64); });
+    verify_cases(random_cases, [](int number, int draw) {
+      const double longest = number % 3 == 0 ? 0x1p20 : 0x1p7;
+      return static_cast<std::int64_t>(std::pow(longest, Random(number, 2).uniform(draw)));
+    });
   }
 
+  void default_preset_data() { add_workloads(); }
   void default_preset() {
-    const Catalog catalog = standard_catalog();
-    for (const auto& entry : catalog.entries()) verify_all(once_on(device(), entry.id(), {}));
+    QFETCH(const QString, workload);
+    verify_all(catalog_.find(workload.toStdString()), once_on(device(), workload.toStdString(), {}));
   }
 
   void tensorflow_cases_data() {
@@ -99,8 +134,7 @@ class ConformanceTest : public DeviceSuite {
   void tensorflow_cases() {
     QFETCH(const QString, folder);
     const QJsonObject description = QJsonDocument::fromJson(read_whole(folder + "/case.json")).object();
-    const Catalog catalog = standard_catalog();
-    const Catalog::Entry& entry = catalog.find(description["workload"].toString().toStdString());
+    const Catalog::Entry& entry = catalog_.find(description["workload"].toString().toStdString());
     Settings settings;
     const QVariantMap set = description["set"].toObject().toVariantMap();
     for (const auto& [key, value] : set.asKeyValueRange())
@@ -109,17 +143,29 @@ class ConformanceTest : public DeviceSuite {
       return read_npy(folder.toStdString() + "/" + name + ".npy").tensor;
     };
     Tensors files;
-    for (const auto& input : entry.info.inputs) files[input.name] = load(input.name);
+    for (const QFileInfo& file : QDir(folder).entryInfoList({"*.npy"})) {
+      const std::string name = file.completeBaseName().toStdString();
+      if (covering(entry.info.inputs, name) != nullptr) files[name] = load(name);
+    }
 
     const DirectRun result = run_directly(once_on(device(), entry.id(), settings), files);
     const Problem problem = entry.workload->resolve(result.run.parameters, {}, specs_of(files));
+    const std::atomic<bool> stop = false;
+    Pacer pacer(stop, [](const std::string& /*progress*/) {});
+    const References references = entry.workload->reference(
+        problem, entry.workload->make_inputs(problem, files, {pacer, 1}), {pacer, 1});
     for (const auto& m : result.run.measurements) {
+      if (is_absent(m)) continue;
       QVERIFY2(conforms(m), (m.variant + ": " + outcome_of(m)).c_str());
       for (const auto& [name, output] : result.tensors.at(m.variant)) {
         const bool exact = m.precision.empty() && output.dtype() == DType::UInt8;
-        const double bound = exact ? 0 : entry.workload->tolerance(problem, name, {m.precision}).absolute;
-        const double error = compare(output, load("expected." + name)).max_abs;
-        QVERIFY2(error <= bound, (m.variant + " is off by " + format_exact(error)).c_str());
+        const Difference error = compare(output, load("expected." + name));
+        const Tolerance tolerance = entry.workload->tolerance(problem, name, {m.precision});
+        const auto& weights = references.at(name).weights;
+        const double weight = weights.empty() ? 0 : std::ranges::max(weights);
+        const double bound = exact ? 0 : tolerance.absolute + tolerance.per_weight * weight;
+        QVERIFY2(error.max_abs <= bound && error.relative_l2() <= tolerance.relative_l2,
+                 (m.variant + " is off by " + format_exact(error.max_abs) + " in " + name).c_str());
       }
     }
   }

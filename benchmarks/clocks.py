@@ -1,0 +1,71 @@
+"""Times a peer's call the way that gpulab times its own kernels."""
+
+import functools
+import statistics
+import time
+from collections.abc import Callable
+
+import torch
+
+Call = Callable[[], object]
+
+
+@functools.cache
+def flush_buffer() -> torch.Tensor:
+    return torch.zeros(torch.cuda.get_device_properties(0).L2_cache_size, device="cuda")  # Four times L2.
+
+
+def on_device(call: Call, samples: int = 25) -> float:
+    """The median of event times, each queued behind a flush of L2 and a wait that hides Python."""
+    begin, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+
+    def sample() -> float:
+        flush_buffer().amax()
+        torch.cuda._sleep(1_500_000)
+        begin.record()
+        call()
+        end.record()
+        torch.cuda.synchronize()
+        return float(begin.elapsed_time(end)) / 1000
+
+    return after_warm_up(sample, samples)
+
+
+def on_host(call: Call, samples: int = 7) -> float:
+    """The median of the host's clock, with the GPU idle at both ends."""
+
+    def sample() -> float:
+        begin = time.perf_counter()
+        call()
+        torch.cuda.synchronize()
+        return time.perf_counter() - begin
+
+    return after_warm_up(sample, samples)
+
+
+def after_warm_up(sample: Callable[[], float], samples: int) -> float:
+    sample()
+    sample()
+    return statistics.median(sample() for _ in range(samples))
+
+
+@functools.cache
+def bytes_per_second() -> float:
+    """The memory's peak, from its clock and width. No real kernel quite reaches it."""
+    card = torch.cuda.get_device_properties(0)
+    return float(2 * card.memory_clock_rate * 1e3 * card.memory_bus_width / 8)
+
+
+@functools.cache
+def flops_per_second(precision: str) -> float:
+    """Float32's peak from the clock; for tensor cores, the rate of a large cuBLAS product."""
+    card = torch.cuda.get_device_properties(0)
+    if precision == "":
+        lanes = 64 if (card.major, card.minor) <= (8, 0) else 128
+        return float(2 * lanes * card.multi_processor_count * card.clock_rate * 1e3)
+    if precision == "split-bf16":
+        return flops_per_second("bf16") / 3
+    side = 8192
+    factor = torch.randn(side, side, device="cuda", dtype=torch.float32 if precision == "tf32" else torch.bfloat16)
+    torch.backends.cuda.matmul.allow_tf32 = True
+    return 2 * side**3 / on_device(lambda: factor @ factor, 5)

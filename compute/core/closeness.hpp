@@ -1,0 +1,33 @@
+#pragma once
+
+#include <bit>
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+// Two ways to say how near two numbers are, beside their plain distance.
+namespace gpulab {
+
+/// NumPy's isclose with equal_nan: an infinity is close only to itself, and a NaN only to a NaN.
+inline bool is_close(double value, double baseline, double rtol = 1e-5, double atol = 1e-8) {
+  if (value == baseline || (std::isnan(value) && std::isnan(baseline))) return true;
+  return std::isfinite(value) && std::isfinite(baseline) &&
+         std::abs(value - baseline) <= atol + rtol * std::abs(baseline);
+}
+
+/// The steps from one float or double to the other, through every number between. Infinite if only one is
+/// NaN.
+template <class T>
+double ulp_distance(T a, T b) {
+  if (std::isnan(a) || std::isnan(b))
+    return std::isnan(a) && std::isnan(b) ? 0 : std::numeric_limits<double>::infinity();
+  using Bits = std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>;
+  // Without their sign, the bits count the steps from zero.
+  const auto steps_a = std::bit_cast<Bits>(std::abs(a));
+  const auto steps_b = std::bit_cast<Bits>(std::abs(b));
+  if (std::signbit(a) != std::signbit(b)) return static_cast<double>(steps_a + steps_b);
+  return static_cast<double>(steps_a > steps_b ? steps_a - steps_b : steps_b - steps_a);
+}
+
+}  // namespace gpulab

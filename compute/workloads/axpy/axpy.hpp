@@ -1,0 +1,14 @@
+#pragma once
+
+#include <memory>
+
+#include "compute/workloads/workload.hpp"
+
+// out = a x + y: SAXPY in float32 and DAXPY in float64.
+namespace gpulab::axpy {
+
+std::unique_ptr<Workload> make_workload();
+
+std::vector<ReportLine> write_report(const ReportSources& sources);
+
+}  // namespace gpulab::axpy

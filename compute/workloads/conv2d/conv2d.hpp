@@ -1,0 +1,18 @@
+#pragma once
+
+#include <memory>
+
+#include "compute/workloads/workload.hpp"
+
+// A Keras Conv2D layer: NHWC images, cross-correlation, and a bias.
+namespace gpulab::conv2d {
+
+std::unique_ptr<Workload> make_workload();
+
+/// The most that cuda/im2col unrolls at a time.
+inline constexpr std::int64_t largest_workspace = 256 << 20;
+
+Reference reference_of_layer(const Problem& problem, const Tensors& inputs, const Workers& workers);
+Reference reference_of_pipeline(const Problem& problem, const Workers& workers);
+
+}  // namespace gpulab::conv2d

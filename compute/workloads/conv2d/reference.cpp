@@ -1,0 +1,143 @@
+// The float64 references. They work out the padding and the indices for themselves, from the shapes alone.
+#include <cmath>
+#include <numeric>
+
+#include "compute/workloads/conv2d/conv2d.hpp"
+#include "compute/workloads/conv2d/layer.hpp"
+#include "compute/workloads/inputs.hpp"
+
+namespace gpulab::conv2d {
+namespace {
+
+// Multiply-adds: the classic layer whole, in a second or two of one core.
+constexpr double affordable = 5e9;
+constexpr std::int64_t fewest_pixels = 64;
+
+/// One axis of the image.
+struct Axis {
+  Axis(const Parameters& p, const char* key) : size(p.integer(key)), stride(p.integer("stride")) {
+    const std::int64_t kernel = p.integer("kernel");
+    const std::int64_t places = p.choice("padding") == "same" ? size : size - kernel + 1;
+    outputs = (places + stride - 1) / stride;
+    start = std::min<std::int64_t>(0, (size - kernel - (outputs - 1) * stride) / 2);
+  }
+
+  /// -1 in the padding.
+  std::int64_t source(std::int64_t output, std::int64_t offset) const {
+    const std::int64_t place = start + output * stride + offset;
+    return place >= 0 && place < size ? place : -1;
+  }
+
+  std::int64_t size, stride, outputs, start;
+};
+
+struct Gatherer {
+  explicit Gatherer(const Parameters& p)
+      : down(p, "height"),
+        across(p, "width"),
+        kernel(p.integer("kernel")),
+        channels(p.integer("channels")),
+        pixels(p.integer("batch") * down.outputs * across.outputs) {}
+
+  /// Everything under the filter at one output pixel, in the order of the weights.
+  void gather(const float* x, std::int64_t pixel, std::vector<double>& patch) const {
+    patch.assign(static_cast<std::size_t>(kernel * kernel * channels), 0);
+    const std::int64_t image = pixel / (down.outputs * across.outputs);
+    const std::int64_t out_row = pixel / across.outputs % down.outputs;
+    const std::int64_t out_column = pixel % across.outputs;
+    for (std::int64_t i = 0; i < kernel; ++i) {
+      const std::int64_t row = down.source(out_row, i);
+      for (std::int64_t j = 0; j < kernel && row >= 0; ++j) {
+        const std::int64_t column = across.source(out_column, j);
+        if (column >= 0)
+          std::copy_n(x + ((image * down.size + row) * across.size + column) * channels, channels,
+                      &patch[(i * kernel + j) * channels]);
+      }
+    }
+  }
+
+  Axis down, across;
+  std::int64_t kernel, channels, pixels;
+};
+
+double length_of(const std::vector<double>& values) {
+  return std::sqrt(std::inner_product(values.begin(), values.end(), values.begin(), 0.0));
+}
+
+/// Transforms such as Winograd's spread their errors, so a quiet pixel is allowed those of an average one.
+void raise_to_mean(std::vector<double>& weights) {
+  double mean = 0;
+  for (const double weight : weights)
+    mean += std::isfinite(weight) ? weight / static_cast<double>(weights.size()) : 0;
+  for (double& weight : weights) weight = std::max(weight, mean);
+}
+
+}  // namespace
+
+// A pixel's weight bounds the sum of its terms' sizes, by the Cauchy-Schwarz inequality.
+Reference reference_of_layer(const Problem& problem, const Tensors& inputs, const Workers& workers) {
+  const Gatherer gatherer(problem.parameters);
+  const std::int64_t filters = problem.parameters.integer("filters");
+  const auto* x = inputs.at("x").data<float>();
+  const std::span given(inputs.at("w").data<float>(), inputs.at("w").elements());
+  const std::span b(inputs.at("b").data<float>(), filters);
+  const std::vector<double> w(given.begin(), given.end());
+  std::vector<double> squares(static_cast<std::size_t>(filters));
+  for (std::int64_t i = 0; i < std::ssize(w); ++i) squares[i % filters] += w[i] * w[i];
+  const double longest_filter = std::sqrt(std::ranges::max(squares));
+  const double largest_bias = std::max(std::ranges::max(b), -std::ranges::min(b));
+
+  const std::int64_t count = std::min(
+      gatherer.pixels, std::max(fewest_pixels, static_cast<std::int64_t>(affordable) / std::ssize(w)));
+  Reference reference{.values = Tensor({DType::Float32, {count, filters}}),
+                      .row_length = filters,
+                      .weights = std::vector<double>(static_cast<std::size_t>(count))};
+  if (count < gatherer.pixels)
+    reference.rows = sample_rows(gatherer.pixels, count, problem.parameters.integer("seed"));
+  workers.for_blocks(count, 1 + (1 << 20) / std::ssize(w), [&](std::int64_t begin, std::int64_t end) {
+    std::vector<double> patch;
+    std::vector<double> sums;
+    for (std::int64_t i = begin; i < end; ++i) {
+      gatherer.gather(x, reference.rows.empty() ? i : reference.rows[i], patch);
+      sums.assign(b.begin(), b.end());
+      for (std::int64_t tap = 0; tap < std::ssize(patch); ++tap) {
+        const double input = patch[tap];
+        for (std::int64_t f = 0; f < filters; ++f) sums[f] += input * w[tap * filters + f];
+      }
+      std::ranges::copy(sums, reference.values.data<float>() + i * filters);
+      reference.weights[i] = length_of(patch) * longest_filter + largest_bias;
+    }
+  });
+  raise_to_mean(reference.weights);
+  return reference;
+}
+
+// The sum of all outputs needs no output: it is that of one filter which is the sum of all filters.
+// Its weight is the length of the vector of outputs, as expected of inputs with deviation 1.
+Reference reference_of_pipeline(const Problem& problem, const Workers& workers) {
+  const Gatherer gatherer(problem.parameters);
+  const Sizes sizes(problem.parameters);
+  const Draw draw(sizes, problem.parameters.integer("seed"));
+  const Tensor x =
+      generate({DType::Float32, {sizes.inputs()}}, workers, [&](std::int64_t i) { return draw.input(i); });
+  std::vector<double> all_filters(static_cast<std::size_t>(sizes.taps()));
+  double squares = 0;
+  for (std::int64_t i = 0; i < sizes.taps() * sizes.filters; ++i) {
+    all_filters[i / sizes.filters] += draw.weight(i);
+    squares += draw.weight(i) * draw.weight(i);
+  }
+  const std::int64_t block = 1 + (1 << 19) / sizes.taps();
+  std::vector<double> parts(static_cast<std::size_t>((gatherer.pixels + block - 1) / block));
+  workers.for_blocks(gatherer.pixels, block, [&](std::int64_t begin, std::int64_t end) {
+    std::vector<double> patch;
+    for (std::int64_t pixel = begin; pixel < end; ++pixel) {
+      gatherer.gather(x.data<float>(), pixel, patch);
+      parts[begin / block] += std::inner_product(patch.begin(), patch.end(), all_filters.begin(), 0.0);
+    }
+  });
+  const double sum = std::accumulate(parts.begin(), parts.end(), 0.0);
+  return {.values = generate(problem.outputs.at("sum"), workers, [&](std::int64_t /*i*/) { return sum; }),
+          .weights = {std::sqrt(squares * static_cast<double>(gatherer.pixels))}};
+}
+
+}  // namespace gpulab::conv2d

@@ -1,0 +1,240 @@
+#include <numeric>
+
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
+#include "compute/workloads/conv2d/conv2d.hpp"
+#include "compute/workloads/conv2d/layer.hpp"
+#include "compute/workloads/inputs.hpp"
+
+namespace gpulab::conv2d {
+namespace {
+
+constexpr std::size_t summed_runs = 10;
+
+// The limits keep rows, columns and filters within an int. Places in a tensor are 64-bit.
+std::vector<Parameter> schema() {
+  return {size_parameter("batch", "How many images.", "8", "x"),
+          size_parameter("height", "Rows of pixels in each image.", "100", "x", 0x1p30),
+          size_parameter("width", "Columns of pixels in each image.", "100", "x", 0x1p30),
+          size_parameter("channels", "Values in each input pixel.", "3", "x", 0x1p20),
+          size_parameter("filters", "Values in each output pixel.", "32", "w", 0x1p20),
+          size_parameter("kernel", "The side of each filter.", "7", "w", 0x1p15),
+          size_parameter("stride", "How far a filter moves from one output to the next.", "1", "", 0x1p20),
+          choice_parameter(
+              "padding", "valid keeps filters inside the image; same pads it with zeros, as TensorFlow does.",
+              {"valid", "same"}),
+          choice_parameter(
+              "stage",
+              "The layer alone, or a pipeline on the device: draw images and weights, convolve, and sum.",
+              {"layer", "pipeline"}),
+          seed_parameter()};
+}
+
+std::vector<Preset> presets() {
+  return {{"quick", "Eight images through 32 filters of 7x7.", {}},
+          {"classic", "100 images of 100x100x3 through 32 filters of 7x7.", {{"batch", "100"}}},
+          {"classic-pipeline",
+           "Random images, the classic layer and a sum, all on the device.",
+           {{"batch", "100"}, {"stage", "pipeline"}}},
+          {"resnet-stem",
+           "ResNet's first layer: 224x224x3 through 64 filters of 7x7, with stride 2.",
+           {{"batch", "32"},
+            {"height", "224"},
+            {"width", "224"},
+            {"filters", "64"},
+            {"stride", "2"},
+            {"padding", "same"}}},
+          {"3x3-64",
+           "A layer from inside ResNet: 56x56x64 through 64 filters of 3x3.",
+           {{"batch", "32"},
+            {"height", "56"},
+            {"width", "56"},
+            {"channels", "64"},
+            {"filters", "64"},
+            {"kernel", "3"},
+            {"padding", "same"}}}};
+}
+
+void follow_files(Problem& problem, const Settings& chosen, const TensorSpecs& files) {
+  std::map<std::string, std::string> set_by;
+  const auto follow = [&](const std::string& name, const std::vector<std::string>& keys, Shape shape) {
+    if (shape.size() != keys.size())
+      throw InputError(
+          name + ": the shape is " + to_string(shape) + "; conv2d needs [" + join(keys, ", ") + "]", name);
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      if (set_by.contains(keys[i]) && problem.parameters.integer(keys[i]) != shape[i]) {
+        throw InputError(join({name + ": its shape", to_string(shape), "has", keys[i],
+                               std::to_string(shape[i]) + ", but", set_by[keys[i]], "has",
+                               std::to_string(problem.parameters.integer(keys[i])) + "; they must match"},
+                              " "),
+                         name);
+      }
+      set_by[keys[i]] = name;
+      const auto parameters = schema();
+      problem.follow_file(
+          keys[i], find_by(parameters, &Parameter::key, keys[i])->parse(std::to_string(shape[i])), chosen);
+    }
+  };
+  if (files.contains("x")) {
+    Shape shape = files.at("x").shape;
+    if (shape.size() == 3) shape.insert(shape.begin(), 1);
+    follow("x", {"batch", "height", "width", "channels"}, shape);
+  }
+  if (files.contains("w")) follow("w", {"kernel", "kernel", "channels", "filters"}, files.at("w").shape);
+  if (files.contains("b")) follow("b", {"filters"}, files.at("b").shape);
+}
+
+void require_valid(const Parameters& p, const TensorSpecs& files) {
+  if (is_pipeline(p) && !files.empty()) {
+    throw InputError("stage: the pipeline draws its own images and weights, so it cannot use the file for '" +
+                         files.begin()->first + "'; set stage=layer",
+                     "stage");
+  }
+  const Shape image{p.integer("height"), p.integer("width")};
+  if (p.choice("padding") == "valid" && p.integer("kernel") > std::ranges::min(image)) {
+    throw InputError("kernel: a filter of " + to_string(Shape(2, p.integer("kernel"))) +
+                         " does not fit in an image of " + to_string(image) + "; use at most " +
+                         std::to_string(std::ranges::min(image)) + ", or padding=same",
+                     "kernel");
+  }
+}
+
+void add_sum_of_runs(std::vector<ReportLine>& lines, const Side& side) {
+  const std::vector<double>& samples = side.measurement->end_to_end->samples;
+  if (samples.size() < summed_runs) {
+    lines.push_back({side.key + "_ten_runs_seconds", side.label() + ", sum of ten runs",
+                     "only " + format_count(std::ssize(samples), "run") + " fit the budget; raise it"});
+    return;
+  }
+  const double seconds = std::accumulate(samples.begin(), samples.begin() + summed_runs, 0.0);
+  lines.push_back(
+      {side.key + "_ten_runs_seconds", side.label() + ", sum of ten runs", format_seconds(seconds), seconds});
+}
+
+class Conv2d final : public Workload {
+ public:
+  WorkloadInfo info() const override {
+    return {.id = "conv2d",
+            .title = "Convolution",
+            .summary = "Slides filters over images, as a Keras Conv2D layer does.",
+            .parameters = schema(),
+            .presets = presets(),
+            .inputs = {{"x"}, {"w"}, {"b"}},
+            .outputs = {{"y"}, {"sum"}}};
+  }
+
+  std::vector<Variant> variants() const override;
+
+  Problem resolve(Parameters parameters, const Settings& chosen, const TensorSpecs& files) const override {
+    Problem problem{.parameters = std::move(parameters)};
+    follow_files(problem, chosen, files);
+    require_valid(problem.parameters, files);
+    const Sizes s(problem.parameters);
+    const TensorSpec y{DType::Float32, {s.batch, s.out_height, s.out_width, s.filters}};
+    problem.inputs = {{"x", {DType::Float32, {s.batch, s.height, s.width, s.channels}}},
+                      {"w", {DType::Float32, {s.kernel, s.kernel, s.channels, s.filters}}},
+                      {"b", {DType::Float32, {s.filters}}}};
+    problem.outputs = {{"y", y}};
+    problem.bytes = estimated_bytes(problem.inputs) + y.estimated_bytes();
+    problem.flops = 2 * y.estimated_bytes() / sizeof(float) * static_cast<double>(s.taps());
+    problem.summary = to_string(problem.inputs.at("x").shape) + ", " + format_count(s.filters, "filter") +
+                      " of " + to_string(Shape(2, s.kernel));
+    problem.host_scratch_bytes =
+        4 * problem.inputs.at("w").estimated_bytes() + 128 * static_cast<double>(s.taps());
+    problem.gpu_scratch_bytes =
+        estimated_bytes(problem.inputs) + std::min<double>(largest_workspace, 2 * problem.flops / s.filters);
+    if (is_pipeline(problem.parameters)) {
+      problem.host_scratch_bytes += problem.bytes;
+      problem.gpu_scratch_bytes += problem.bytes;
+      problem.bytes *= 2;  // Every tensor is written, and then read.
+      problem.inputs.clear();
+      problem.outputs = {{"sum", {DType::Float32, {}}}};
+      problem.summary += ", pipeline";
+      problem.fewest_samples = summed_runs;
+    }
+    return problem;
+  }
+
+  Tensors make_inputs(const Problem& problem, const Tensors& files, const Workers& workers) const override {
+    if (is_pipeline(problem.parameters)) return {};
+    const Draw draw(Sizes(problem.parameters), problem.parameters.integer("seed"));
+    const Random biases(problem.parameters.integer("seed"), 2);
+    // Drawn weights get a bias, or a variant that forgot it would pass. Weights from a file get none.
+    const float bias_range = files.contains("w") ? 0 : 0.2F;
+    return {{"x", file_or("x", problem, files, workers, [&](std::int64_t i) { return draw.input(i); })},
+            {"w", file_or("w", problem, files, workers, [&](std::int64_t i) { return draw.weight(i); })},
+            {"b", file_or("b", problem, files, workers,
+                          [&](std::int64_t i) { return bias_range * (biases.uniform(i) - 0.5F); })}};
+  }
+
+  References reference(const Problem& problem, const Tensors& inputs, const Workers& workers) const override {
+    if (is_pipeline(problem.parameters)) return {{"sum", reference_of_pipeline(problem, workers)}};
+    return {{"y", reference_of_layer(problem, inputs, workers)}};
+  }
+
+  // The weights are explained in reference.cpp.
+  Tolerance tolerance(const Problem& problem, const std::string& output,
+                      const Arithmetic& arithmetic) const override {
+    const bool tf32 = !arithmetic.precision.empty();
+    const double long_sums =
+        std::max(1.0, std::sqrt(static_cast<double>(Sizes(problem.parameters).taps()) / 8192));
+    const double relative = tf32 ? 1e-3 : 1e-5 * long_sums;
+    // The outputs' errors add up like noise, and four times their bound is over ten of their deviations.
+    if (output == "sum") return {.per_weight = 4 * relative};
+    // In TF32 both factors of a product can lose their 11th bit.
+    Tolerance tolerance{.per_weight = tf32 ? 2 * relative : relative};
+    if (problem.outputs.at("y").elements() >= fewest_values_for_relative_error)
+      tolerance.relative_l2 = relative;
+    return tolerance;
+  }
+
+  std::vector<ReportLine> report(const ReportSources& sources) const override {
+    std::vector<ReportLine> lines;
+    for (const Side* side : sources.sides()) {
+      if (side->outputs.contains("sum")) {
+        const double sum = side->outputs.at("sum").at(0);
+        lines.push_back(
+            {side->key + "_sum", side->label() + ", sum of the outputs", format_significant(sum, 7), sum});
+      }
+      if (!side->timed()) continue;
+      const double rate = sources.problem.flops / side->measurement->kernel->median / 1e12;
+      lines.push_back(
+          {side->key + "_tflops", side->label() + ", rate", format_significant(rate) + " TFLOP/s", rate});
+      if (is_pipeline(sources.problem.parameters)) add_sum_of_runs(lines, *side);
+    }
+    return lines;
+  }
+};
+
+}  // namespace
+
+static std::vector<Variant> all_variants() {
+  return {
+      {"cpu/simple", GPULAB_CPU_CODE(cpu_simple), "The definition, on one thread.", "", true},
+      {"cpu/tuned", GPULAB_CPU_CODE(cpu_tuned), "Every core, with a tile of sums in vector registers."},
+      {"cpu/onednn", GPULAB_ONEDNN_CODE(cpu_onednn), "The library that PyTorch calls on a CPU."},
+      {"cuda/naive", GPULAB_CUDA_CODE(cuda_naive), "An output a thread, all from global memory."},
+      {"cuda/shared", GPULAB_CUDA_CODE(cuda_shared),
+       "A block fetches inputs and weights once, into shared memory."},
+      {"cuda/tuned", GPULAB_CUDA_CODE(cuda_tuned),
+       "64 sums a thread in registers, so that each load is used many times."},
+      {"cuda/tuned-tf32", GPULAB_CUDA_CODE(cuda_tuned_tf32),
+       "The same tiles on tensor cores, with 10 bits of precision.", "tf32"},
+      {"cuda/im2col", GPULAB_CUBLAS_CODE(cuda_im2col, cuda_im2col),
+       "Write every window out as a row, and let cuBLAS multiply."},
+      {"cuda/cudnn", GPULAB_CUDNN_CODE(cuda_cudnn, cuda_cudnn),
+       "cuDNN's best algorithm in true float32, found by trial."},
+      {"cuda/cudnn-tf32", GPULAB_CUDNN_CODE(cuda_cudnn, cuda_cudnn_tf32),
+       "cuDNN as frameworks use it by default: on tensor cores.", "tf32"},
+  };
+}
+
+std::vector<Variant> Conv2d::variants() const {
+  return all_variants();
+}
+
+std::unique_ptr<Workload> make_workload() {
+  return std::make_unique<Conv2d>();
+}
+
+}  // namespace gpulab::conv2d

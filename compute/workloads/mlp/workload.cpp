@@ -1,0 +1,222 @@
+#include <cmath>
+
+#include "compute/core/errors.hpp"
+#include "compute/core/random.hpp"
+#include "compute/core/text.hpp"
+#include "compute/workloads/inputs.hpp"
+#include "compute/workloads/mlp/mlp.hpp"
+
+namespace gpulab::mlp {
+namespace {
+
+constexpr std::int64_t most_layers = 256;
+// What a grid's second dimension can cover, 16 columns to a block.
+constexpr std::int64_t widest_layer = 1'000'000;
+constexpr double largest_half = 65504;
+
+std::vector<Parameter> schema() {
+  return {
+      size_parameter("batch", "Rows of x, which go through the network together.", "256", "x",
+                     std::numeric_limits<int>::max()),
+      {.key = "widths",
+       .kind = Parameter::Kind::Sizes,
+       .help = "The number of inputs, and then of each layer's outputs.",
+       .default_text = "500,256,512,1024,1024,100",
+       .maximum = widest_layer,
+       .follows_input = "w1"},
+      choice_parameter("bias", "Whether each layer has a bias.", {"on", "off"}),
+      {.key = "steps", .help = "How many times the batch goes through.", .default_text = "1", .maximum = 1e6},
+      choice_parameter(
+          "feed", "The batch stays on the device, or is converted from float64 and uploaded at each step.",
+          {"resident", "host"}),
+      seed_parameter()};
+}
+
+std::vector<Preset> presets() {
+  const Settings classic{
+      {"batch", "2000"},
+      {"widths", "500,32,64,128,256,512,1024,2048,4096,8192,8192,8192,8192,8192,8192,1000"}};
+  Settings stress{{"steps", "1000"}, {"feed", "host"}};
+  stress.insert(classic.begin(), classic.end());
+  return {{"quick", "Five small layers.", {}},
+          {"classic", "15 layers up to 8192 wide: 1.55 TFLOP a step.", classic},
+          {"classic-stress",
+           "A load test: 1000 classic steps on the GPU, fed from the host. Watch the monitor.",
+           stress,
+           {"cuda/cublas"}}};
+}
+
+/// Normal with deviation 0.1, drawn again beyond two deviations.
+float draw_weight(const Random& random, std::int64_t i, std::int64_t count) {
+  for (;; i += count) {
+    if (const float value = random.normal(i); std::abs(value) <= 2) return 0.1F * value;
+  }
+}
+
+/// For the classic network's 15 layers.
+double relative_bound(const std::string& precision) {
+  const std::map<std::string, double> bounds{
+      {"", 2e-5}, {"split-bf16", 1e-4}, {"tf32", 5e-3}, {"fp16", 5e-3}, {"bf16", 3e-2}};
+  return bounds.at(precision);
+}
+
+void count_costs(Problem& problem, double batch, const Shape& widths) {
+  // The most that a variant pads a width to.
+  const auto padded = [](std::int64_t width) { return std::ceil(static_cast<double>(width) / 128) * 128; };
+  double weights = 0;
+  double padded_weights = 0;
+  double largest_layer = 0;
+  for (std::size_t i = 1; i < widths.size(); ++i) {
+    const double count = static_cast<double>(widths[i - 1]) * static_cast<double>(widths[i]);
+    weights += count;
+    padded_weights += padded(widths[i - 1]) * padded(widths[i]);
+    largest_layer = std::max(largest_layer, count);
+  }
+  const auto steps = static_cast<double>(problem.steps);
+  const double widest = padded(std::ranges::max(widths));
+  const double activations = 4 * batch * (2 * widest + 2 * padded(widths.front()));
+  problem.flops = 2 * batch * weights * steps;
+  problem.bytes = (estimated_bytes(problem.inputs) + estimated_bytes(problem.outputs)) * steps;
+  problem.host_scratch_bytes =
+      4 * padded_weights + activations + 32 * widest * std::min<double>(batch, most_reference_rows);
+  problem.gpu_scratch_bytes = 4 * (padded_weights - weights + largest_layer) + activations + workspace_bytes;
+}
+
+class Mlp final : public Workload {
+ public:
+  WorkloadInfo info() const override {
+    return {.id = "mlp",
+            .title = "Dense network",
+            .summary = "A deep dense network with ReLU and softmax, at five precisions, and as a load test.",
+            .parameters = schema(),
+            .presets = presets(),
+            .inputs = {{"x"}, {.name = "w", .numbered = true}, {.name = "b", .numbered = true}},
+            .outputs = {{"logits"}, {"probs"}}};
+  }
+
+  std::vector<Variant> variants() const override;
+
+  Problem resolve(Parameters parameters, const Settings& chosen, const TensorSpecs& files) const override {
+    Problem problem{.parameters = std::move(parameters)};
+    const Parameters& p = problem.parameters;
+    follow_files(problem, chosen, files);
+    const Shape& widths = p.sizes("widths");
+    const std::int64_t layers = std::ssize(widths) - 1;
+    if (layers < 1 || layers > most_layers || std::ranges::max(widths) > widest_layer) {
+      throw InputError("widths: these make " + format_count(layers, "layer") + ", up to " +
+                           format_count(std::ranges::max(widths)) + " wide; give the inputs and then 1 to " +
+                           std::to_string(most_layers) + " layers of at most " + format_count(widest_layer) +
+                           ", such as 784,128,10",
+                       "widths");
+    }
+    const std::int64_t batch = p.integer("batch");
+    const bool fed = p.choice("feed") == "host";
+    for (std::size_t i = 1; i < widths.size(); ++i) {
+      problem.inputs[weights_name(i)] = {DType::Float32, {widths[i - 1], widths[i]}};
+      if (p.choice("bias") == "on") problem.inputs[bias_name(i)] = {DType::Float32, {widths[i]}};
+    }
+    for (const auto& [name, spec] : problem.inputs) problem.host_inputs.insert(name);
+    problem.inputs["x"] = {fed ? DType::Float64 : DType::Float32, {batch, widths.front()}};
+    problem.outputs["logits"] = problem.outputs["probs"] = {DType::Float32, {batch, widths.back()}};
+    if (fed) {
+      problem.host_inputs.insert("x");
+      problem.clock = Problem::Clock::Host;
+    }
+    problem.steps = p.integer("steps");
+    count_costs(problem, static_cast<double>(batch), widths);
+    problem.summary = "batch " + format_count(batch) + ", " + format_count(layers, "layer") +
+                      (problem.steps > 1 ? ", " + format_count(problem.steps, "step") : "");
+    problem.gpu_note = "the weights stay on the GPU: their upload counts as build time, not as end to end";
+    return problem;
+  }
+
+  Tensors make_inputs(const Problem& problem, const Tensors& files, const Workers& workers) const override {
+    const std::int64_t seed = problem.parameters.integer("seed");
+    Tensors inputs{{"x", file_or("x", problem, files, workers,
+                                 [random = Random(seed, 0)](std::int64_t i) { return random.uniform(i); })}};
+    for (std::size_t layer = 1; problem.inputs.contains(weights_name(layer)); ++layer) {
+      const Random random(seed, layer);
+      const std::string w = weights_name(layer);
+      const std::string b = bias_name(layer);
+      inputs[w] = file_or(w, problem, files, workers,
+                          [random, count = problem.inputs.at(w).elements()](std::int64_t i) {
+                            return draw_weight(random, i, count);
+                          });
+      if (problem.inputs.contains(b))
+        inputs[b] = file_or(b, problem, files, workers, [](std::int64_t /*i*/) { return 0; });
+    }
+    return inputs;
+  }
+
+  References reference(const Problem& problem, const Tensors& inputs, const Workers& workers) const override {
+    return compute_references(problem, inputs, workers);
+  }
+
+  // The weights are explained in reference.cpp.
+  Tolerance tolerance(const Problem& problem, const std::string& output,
+                      const Arithmetic& arithmetic) const override {
+    const Shape& widths = problem.parameters.sizes("widths");
+    const auto layers = static_cast<double>(widths.size() - 1);
+    const double long_sums = std::sqrt(std::max(1.0, static_cast<double>(std::ranges::max(widths)) / 8192));
+    const double relative = relative_bound(arithmetic.precision) * long_sums;
+    // Below 6e-5, fp16 has fixed steps of 6e-8.
+    Tolerance tolerance{.absolute = arithmetic.precision == "fp16" ? 1e-6 * layers : 0,
+                        .per_weight = 2 * relative};
+    if (output == "probs") {
+      tolerance.absolute += 1e-6;  // A probability moves by half as much as the logits at most.
+    } else if (problem.outputs.at(output).elements() >= fewest_values_for_relative_error &&
+               std::ranges::min(widths) >= 8) {
+      // Through a narrower layer, all outputs can hang on one value that nearly cancels.
+      tolerance.relative_l2 = relative * std::sqrt(std::max(1.0, layers / 15));
+    }
+    return tolerance;
+  }
+
+  std::string known_limit(const Miss& miss) const override {
+    if (miss.variant.precision != "fp16") return {};
+    const std::vector<double>& sizes = miss.references.at("logits").facts;
+    // The logits themselves are float32.
+    for (std::size_t layer = 0; layer + 1 < sizes.size(); ++layer) {
+      if (sizes[layer] <= largest_half) continue;
+      return "fp16 overflows " + (layer == 0 ? "in x" : "at layer " + std::to_string(layer)) +
+             ", whose values reach " + format_significant(sizes[layer]) +
+             ": it ends at 65,504. bf16 has fewer digits, but the range of float32";
+    }
+    return {};
+  }
+
+  std::vector<ReportLine> report(const ReportSources& sources) const override {
+    return write_report(sources);
+  }
+};
+
+}  // namespace
+
+static std::vector<Variant> all_variants() {
+  return {
+      {"cpu/simple", GPULAB_CPU_CODE(cpu_simple), "Three loops on one thread.", "", true},
+      {"cpu/onednn", GPULAB_ONEDNN_CODE(cpu_onednn), "A tuned library on every core."},
+      {"cuda/naive", GPULAB_CUDA_CODE(cuda_naive), "An output a thread, all from global memory."},
+      {"cuda/tiled", GPULAB_CUDA_CODE(cuda_tiled), "Tiles in shared memory, and 16 sums a thread."},
+      {"cuda/cublas", GPULAB_CUBLAS_CODE(cuda_cublas, cuda_cublas),
+       "cuBLASLt in true float32, with bias and ReLU fused."},
+      {"cuda/split", GPULAB_CUBLAS_CODE(cuda_split, cuda_split),
+       "Each float32 as two bf16 parts: three tensor-core products.", "split-bf16"},
+      {"cuda/cublas-tf32", GPULAB_CUBLAS_CODE(cuda_cublas, cuda_cublas_tf32),
+       "Tensor cores, on 10 bits of each float32.", "tf32"},
+      {"cuda/cublas-bf16", GPULAB_CUBLAS_CODE(cuda_cublas, cuda_cublas_bf16),
+       "Half the bytes: float32's range, with 7 bits.", "bf16"},
+      {"cuda/cublas-fp16", GPULAB_CUBLAS_CODE(cuda_cublas, cuda_cublas_fp16),
+       "Half the bytes: 10 bits, but nothing above 65,504.", "fp16"},
+  };
+}
+
+std::vector<Variant> Mlp::variants() const {
+  return all_variants();
+}
+
+std::unique_ptr<Workload> make_workload() {
+  return std::make_unique<Mlp>();
+}
+
+}  // namespace gpulab::mlp

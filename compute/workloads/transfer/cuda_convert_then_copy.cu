@@ -1,0 +1,16 @@
+// Transfer to float32, converting first: one more pass over the data, but half as many bytes cross the link.
+#include "compute/workloads/transfer/route.cuh"
+
+namespace gpulab::transfer {
+
+Kernel cuda_convert_then_copy(Execution& execution) {
+  const Route route(execution);
+  float* narrowed =
+      route.upload ? execution.host_scratch<float>(route.count) : execution.scratch<float>(route.count);
+  return [=, out = execution.output<float>("out")] {
+    route.narrow(/*on_gpu=*/!route.upload, narrowed, route.source);
+    route.copy(out, narrowed, route.count);
+  };
+}
+
+}  // namespace gpulab::transfer

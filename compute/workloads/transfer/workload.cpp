@@ -1,0 +1,117 @@
+#include "compute/core/random.hpp"
+#include "compute/core/text.hpp"
+#include "compute/workloads/inputs.hpp"
+#include "compute/workloads/transfer/transfer.hpp"
+
+namespace gpulab::transfer {
+namespace {
+
+class Transfer final : public Workload {
+ public:
+  WorkloadInfo info() const override {
+    return {.id = "transfer",
+            .title = "Transfer to the GPU",
+            .summary = "Moves a float64 tensor between host and GPU, by seven paths.",
+            .parameters = {{.key = "shape",
+                            .kind = Parameter::Kind::Sizes,
+                            .help = "The tensor's sizes, such as 128x128x128.",
+                            .default_text = "64x128x128",
+                            .follows_input = "x"},
+                           choice_parameter("direction", "From the host to the GPU, or back.",
+                                            {"upload", "download"}),
+                           seed_parameter()},
+            .presets = {{"quick", "One tensor of 8 MiB.", {}},
+                        {.name = "classic",
+                         .summary = "The same 16 MiB in four shapes.",
+                         .settings = {{"shape", "2097152"}},
+                         .series_key = "shape",
+                         .series_values = {"2097152", "128x16384", "128x128x128", "32x32x32x64"}}},
+            .inputs = {{"x"}},
+            .outputs = {{"out"}}};
+  }
+
+  std::vector<Variant> variants() const override;
+
+  Problem resolve(Parameters parameters, const Settings& chosen, const TensorSpecs& files) const override {
+    Problem problem{.parameters = std::move(parameters)};
+    if (files.contains("x")) {
+      const Shape& shape = files.at("x").shape;
+      problem.follow_file("shape", shape.empty() ? Shape{1} : shape, chosen);
+    }
+    const TensorSpec spec{DType::Float64, problem.parameters.sizes("shape")};
+    const bool upload = problem.parameters.choice("direction") == "upload";
+    problem.inputs["x"] = problem.outputs["out"] = spec;
+    // Every path is rated by the tensor that it delivers, however many bytes it sends.
+    problem.bytes = problem.host_scratch_bytes = spec.estimated_bytes();
+    problem.summary = to_string(spec.shape) + (upload ? " upload" : " download");
+    problem.clock = Problem::Clock::Transfer;
+    problem.outputs_on_host = !upload;
+    if (upload) problem.host_inputs = {"x"};
+    return problem;
+  }
+
+  Problem for_variant(Problem problem, const Variant& variant) const override {
+    if (!variant.precision.empty()) problem.outputs.at("out").dtype = DType::Float32;
+    return problem;
+  }
+
+  Tensors make_inputs(const Problem& problem, const Tensors& files, const Workers& workers) const override {
+    const Random random(problem.parameters.integer("seed"), 0);
+    return {{"x", file_or("x", problem, files, workers, [=](std::int64_t i) {
+               return static_cast<double>(random.bits(i) >> 11U) * 0x1p-53;
+             })}};
+  }
+
+  References reference(const Problem& /*problem*/, const Tensors& inputs,
+                       const Workers& /*workers*/) const override {
+    return {{"out", {inputs.at("x")}}};
+  }
+
+  Tolerance tolerance(const Problem& /*problem*/, const std::string& /*output*/,
+                      const Arithmetic& /*arithmetic*/) const override {
+    return {};
+  }
+
+  std::vector<ReportLine> report(const ReportSources& sources) const override {
+    const Tensor& x = sources.inputs.at("x");
+    const std::int64_t rows = x.elements() / x.shape().back();
+    std::vector<ReportLine> lines{
+        {"bytes", "Size", format_bytes(sources.problem.bytes), sources.problem.bytes},
+        {"rows", "Innermost rows", format_count(rows), static_cast<double>(rows)}};
+    const Measurement* by_rows = find_by(sources.run.measurements, &Measurement::variant, "cuda/row-by-row");
+    if (by_rows != nullptr && by_rows->timed()) {
+      const double each = by_rows->kernel->median / static_cast<double>(rows);
+      lines.push_back({"seconds_per_row", "cuda/row-by-row, each copy", format_seconds(each), each});
+    }
+    return lines;
+  }
+};
+
+}  // namespace
+
+static std::vector<Variant> all_variants() {
+  return {
+      {"cpu/convert", GPULAB_CPU_CODE(cpu_convert), "No GPU: only the conversion to float32.", "float32"},
+      {"cuda/pageable", GPULAB_CUDA_CODE(cuda_pageable), "One plain cudaMemcpy of ordinary memory."},
+      {"cuda/row-by-row", GPULAB_CUDA_CODE(cuda_row_by_row),
+       "A copy for each innermost row: the shape sets the time."},
+      {"cuda/convert-then-copy", GPULAB_CUDA_CODE(cuda_convert_then_copy),
+       "To float32 first, so half the bytes cross.", "float32"},
+      {"cuda/copy-then-convert", GPULAB_CUDA_CODE(cuda_copy_then_convert),
+       "All bytes cross, and become float32 there.", "float32"},
+      {"cuda/staged", GPULAB_CUDA_CODE(cuda_staged),
+       "Every core feeds ordinary memory through pinned chunks."},
+      {"cuda/pinned", GPULAB_CUDA_CODE(cuda_pinned),
+       "The host's end is pinned already: the speed of the link."},
+  };
+}
+
+std::vector<Variant> Transfer::variants() const {
+  return all_variants();
+}
+
+std::unique_ptr<Workload> make_workload() {
+  return std::make_unique<Transfer>();
+}
+
+}  // namespace gpulab::transfer

@@ -1,0 +1,110 @@
+#include <cmath>
+
+#include "compute/core/text.hpp"
+#include "tests/support/direct_run.hpp"
+#include "tests/support/suite.hpp"
+
+namespace gpulab::test {
+namespace {
+
+/// From "batch height width channels filters kernel stride padding".
+Settings layer(const QString& sizes) {
+  const auto values = split(sizes.toStdString(), " ");
+  Settings settings;
+  for (std::size_t i = 0;
+       const char* key : {"batch", "height", "width", "channels", "filters", "kernel", "stride", "padding"})
+    settings[key] = values.at(i++);
+  return settings;
+}
+
+}  // namespace
+
+class Conv2dTest : public DeviceSuite {
+  Q_OBJECT
+
+ public:
+  using DeviceSuite::DeviceSuite;
+
+ private slots:
+  void shapes_at_the_edges_of_the_tuned_kernels_data() {
+    QTest::addColumn<QString>("sizes");
+    for (int kernel = 1; kernel <= 11; ++kernel)
+      QTest::addRow("kernel %d", kernel) << QString("2 35 29 4 36 %1 1 same").arg(kernel);
+    QTest::newRow("more tiles than blocks") << "70 49 51 1 5 3 1 valid";
+    QTest::newRow("rows longer than a region") << "1 9 211 2 32 5 1 same";
+    QTest::newRow("a stem") << "2 57 64 3 64 7 2 same";
+    QTest::newRow("a stride past the filter") << "3 40 41 3 7 2 5 valid";
+    QTest::newRow("a strided filter in pieces") << "1 60 70 2 33 23 2 same";
+    QTest::newRow("many channels") << "1 18 17 67 65 3 1 same";
+    QTest::newRow("a filter past the image") << "2 3 2 3 4 9 1 same";
+    QTest::newRow("a streamed result") << "3 211 209 1 32 2 1 valid";
+  }
+
+  void shapes_at_the_edges_of_the_tuned_kernels() {
+    QFETCH(const QString, sizes);
+    COMPARE_TEXT(faults_of(run_directly(once_on(device(), "conv2d", layer(sizes)))), "");
+  }
+
+  void float32_stays_float32() {
+    const DirectRun result = run_directly(
+        once_on(device(), "conv2d", {}),
+        {{"x", tensor_of<float>({1, 1, 1}, {1024.5})}, {"w", tensor_of<float>({1, 1, 1, 1}, {1})}});
+    COMPARE_TEXT(faults_of(result), "");
+    for (const auto& m : result.run.measurements) {
+      if (m.precision.empty() && !is_absent(m)) QCOMPARE(result.tensors.at(m.variant).at("y").at(0), 1024.5);
+    }
+  }
+
+  void an_infinity_reaches_only_the_outputs_above_it() {
+    Tensor x({DType::Float32, {1, 20, 20, 3}});
+    std::fill_n(x.data<float>(), x.elements(), 0.5F);
+    x.data<float>()[(10 * 20 + 10) * 3] = INFINITY;
+    Request request = once_on(device(), "conv2d", {{"kernel", "3"}});
+    request.variants = {variant("tuned")};
+    if (on_gpu()) request.variants.insert(request.variants.end(), {"cuda/shared", "cuda/tuned-tf32"});
+    const DirectRun result = run_directly(request, {{"x", x}});
+    COMPARE_TEXT(faults_of(result), "");
+    const Tensor& y = result.tensors.at(variant("tuned")).at("y");
+    QCOMPARE(std::count_if(y.data<float>(), y.data<float>() + y.elements(),
+                           [](float value) { return std::isinf(value); }),
+             9 * 32);
+  }
+
+  void the_pipeline_sums_the_layer_and_ten_runs() {
+    Request request{.workload = "conv2d",
+                    .settings = layer("2 20 20 3 8 5 1 valid"),
+                    .variants = {variant("tuned")},
+                    .budget = 1e-4};
+    request.settings["stage"] = "pipeline";
+    const DirectRun result = run_directly(request);
+    COMPARE_TEXT(faults_of(result), "");
+    const Measurement& m = result.of(variant("tuned"));
+    const auto& samples = m.end_to_end->samples;
+    QVERIFY(samples.size() >= 10);
+    QCOMPARE(result.line(on_gpu() ? "gpu_ten_runs_seconds" : "cpu_ten_runs_seconds").value,
+             std::accumulate(samples.begin(), samples.begin() + 10, 0.0));
+    COMPARE_TEXT(join(names_of(m.stages, &StageTime::name), " "), "draw convolve sum");
+  }
+
+  void bad_input_is_refused_with_the_numbers() {
+    const auto floats = [](Shape shape) { return TensorSpec{DType::Float32, std::move(shape)}; };
+    VERIFY_CONTAINS(refusal_of("conv2d", {{"height", "5"}}),
+                    "a filter of 7x7 does not fit in an image of 5x100");
+    VERIFY_CONTAINS(refusal_of("conv2d", {}, {{"x", floats({1, 9, 9, 3})}, {"w", floats({3, 3, 4, 8})}}),
+                    "has channels 4, but x has 3");
+    VERIFY_CONTAINS(refusal_of("conv2d", {}, {{"w", floats({3, 5, 3, 8})}}), "has kernel 5, but w has 3");
+    VERIFY_CONTAINS(refusal_of("conv2d", {}, {{"w", floats({3, 3, 3, 8})}, {"b", floats({9})}}),
+                    "has filters 9, but w has 8");
+    VERIFY_CONTAINS(refusal_of("conv2d", {}, {{"x", floats({9, 9})}}),
+                    "needs [batch, height, width, channels]");
+    VERIFY_CONTAINS(refusal_of("conv2d", {{"stage", "pipeline"}}, {{"b", floats({9})}}), "set stage=layer");
+    VERIFY_CONTAINS(refusal_of("conv2d", {{"batch", "2^53"}, {"height", "2^30"}, {"width", "2^30"}}),
+                    "is available");
+  }
+};
+
+GPULAB_DEVICE_SUITE(Conv2dTest, "conv2d");
+
+}  // namespace gpulab::test
+
+#include "conv2d_test.moc"
