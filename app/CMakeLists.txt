@@ -1,6 +1,7 @@
 gpulab_glob(sources .)
-add_executable(gpulab ${sources})
+add_executable(gpulab ${sources} ${PROJECT_SOURCE_DIR}/resources/resources.qrc)
 target_link_libraries(gpulab PRIVATE gpulab_ui)
 target_compile_definitions(gpulab PRIVATE GPULAB_VERSION="${PROJECT_VERSION}")
+set_target_properties(gpulab PROPERTIES AUTORCC ON)
 add_dependencies(gpulab gpulab-engine)
 install(TARGETS gpulab)

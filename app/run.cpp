@@ -3,15 +3,17 @@
 
 #include "app/list.hpp"
 #include "app/options.hpp"
+#include "app/run_text.hpp"
 #include "app/terminal.hpp"
 #include "app/verbs.hpp"
-#include "compute/core/advice.hpp"
+#include "compute/client/outputs.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/files.hpp"
 #include "compute/core/headline.hpp"
-#include "compute/core/machine_report.hpp"
 #include "compute/core/npy.hpp"
 #include "compute/core/results_file.hpp"
+#include "compute/core/selection.hpp"
+#include "compute/core/series.hpp"
 #include "compute/core/table.hpp"
 #include "compute/core/text.hpp"
 #include "ui/imaging/picture_file.hpp"
@@ -59,18 +61,19 @@ Request request_from(const Options& options) {
   return request;
 }
 
+void make_output_folder(const std::string& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw InputError("--outputs: " + folder + " cannot be made: " + error.message());
+  require_writable(folder + "/outputs.npy");
+}
+
 /// Before the run, so that its results are not lost to a mistyped path.
 void prepare_destinations(const Options& options) {
   if (options.has("json") && options.text("json") == options.text("csv")) {
     throw InputError("--json and --csv both go to '" + options.text("json") + "'; give each its own file");
   }
-  if (options.has("outputs")) {
-    std::error_code error;
-    std::filesystem::create_directories(options.text("outputs"), error);
-    if (error)
-      throw InputError("--outputs: " + options.text("outputs") + " cannot be made: " + error.message());
-    require_writable(options.text("outputs") + "/outputs.npy");
-  }
+  if (options.has("outputs")) make_output_folder(options.text("outputs"));
   for (const char* name : {"json", "csv"}) {
     if (options.has(name) && options.text(name) != "-") require_writable(options.text(name));
   }
@@ -98,41 +101,68 @@ RunState run_to_the_end(Client& client, const Request& request, const Tensors& i
     result = state;
     loop.quit();
   });
-  const InterruptHandler interrupt([&] { client.stop(); });
   client.start(request, inputs);
   loop.exec();
   show_progress({});
   return result;
 }
 
-void write_outputs(const std::string& folder, const RunState& state) {
-  for (const auto& measurement : state.run.measurements) {
+void write_outputs(std::filesystem::path folder, const RunState& state) {
+  const Run& run = state.run;
+  if (!run.request.series_key.empty())
+    folder /= file_name_part(run.request.series_key + "-" + series_value(run));
+  make_output_folder(folder);
+  for (const auto& measurement : run.measurements) {
     if (!state.tensors.contains(measurement.key())) continue;
-    std::string stem = state.run.label(measurement);
-    std::ranges::replace_if(stem, [](char c) { return c == '/' || c == ':' || c == '@'; }, '-');
-    for (const auto& [name, tensor] : state.tensors.at(measurement.key())) {
-      write_npy(std::filesystem::path(folder) / join({stem, name, "npy"}, "."), tensor);
-    }
+    for (const auto& [name, tensor] : state.tensors.at(measurement.key()))
+      write_npy(folder / output_file_name(run, measurement, name), tensor);
   }
 }
 
-std::string paragraph(const std::vector<std::string>& lines) {
-  return lines.empty() ? "" : join(lines, "\n") + "\n\n";
+/// A preset none of whose variants can run asks for them by name, so that the engine refuses and says why.
+Request naming_stranded_variants(Request request, const std::vector<WorkloadInfo>& workloads) {
+  const WorkloadInfo* workload = find_by(workloads, &WorkloadInfo::id, request.workload);
+  const Preset* preset =
+      workload != nullptr ? find_by(workload->presets, &Preset::name, request.preset) : nullptr;
+  if (preset != nullptr && request.variants.empty() && is_stranded(*preset, *workload, request))
+    request.variants = preset->variants;
+  return request;
 }
 
-std::string run_text(const Run& run, const Environment& environment) {
-  const Headline answer = headline(run);
-  std::vector<std::string> top{answer.warning, answer.sentence, join(answer.qualifiers, "; ")};
-  for (const auto& detail : answer.details) top.push_back("  " + detail);
-  std::erase(top, "");
-  std::vector<std::string> report;
-  report.reserve(run.report.size());
-  for (const auto& line : run.report) report.push_back(line.label + ": " + line.text);
-  const std::string text =
-      paragraph({run.request.workload + " " + run.summary + " on " + devices_of(run, environment)}) +
-      paragraph(top) + table_text(run) + "\n" + paragraph(table_footnotes(run)) + paragraph(report) +
-      paragraph(advice(run, environment));
-  return trim(text) + "\n";
+struct Outcome {
+  Series runs;
+  std::optional<message::Refused> refusal;
+  bool stopped = false;
+};
+
+bool prints_text(const Options& options) {
+  return options.text("json") != "-" && options.text("csv") != "-";
+}
+
+/// Each run's text and outputs are written as it ends. A refusal or Ctrl-C ends the whole series.
+Outcome run_series(Client& client, const Request& request, const Tensors& inputs, const Options& options) {
+  Outcome outcome;
+  const InterruptHandler interrupt([&] {
+    outcome.stopped = true;
+    client.stop();
+  });
+  for (const Request& part : expand_series(request, client.workloads())) {
+    if (outcome.stopped || outcome.refusal) break;
+    const RunState state = run_to_the_end(client, part, inputs);
+    outcome.refusal = state.refusal;
+    if (state.refusal) complain(state.refusal->reason);
+    if (state.jobs.empty()) continue;
+    if (prints_text(options))
+      print((outcome.runs.empty() ? "" : "\n\n") + run_text(state.run, client.environment()));
+    outcome.runs.push_back(state.run);
+    try {
+      if (options.has("outputs")) write_outputs(options.text("outputs"), state);
+    } catch (const InputError& error) {
+      complain(error.what());  // The times are still worth writing.
+      outcome.refusal = {message::Refused::Cause::BadInput, error.what()};
+    }
+  }
+  return outcome;
 }
 
 int exit_code_of(const message::Refused& refusal) {
@@ -168,22 +198,21 @@ int run_verb(const QStringList& arguments) {
   prepare_destinations(options);
   wait_for_engine(client);
 
-  const RunState state = run_to_the_end(client, request, inputs);
-  if (state.refusal) complain(state.refusal->reason);
-  if (!state.jobs.empty()) {
-    const Results results{client.environment(), {state.run}};
-    if (options.text("json") != "-" && options.text("csv") != "-")
-      print(run_text(state.run, client.environment()));
+  const Outcome outcome =
+      run_series(client, naming_stranded_variants(request, client.workloads()), inputs, options);
+  if (outcome.runs.size() > 1 && prints_text(options)) print("\n\n" + series_text(outcome.runs));
+  if (!outcome.runs.empty()) {
+    const Results results{client.environment(), outcome.runs};
     if (options.has("json")) write_output(options.text("json"), results_json(results));
     if (options.has("csv")) write_output(options.text("csv"), results_csv(results));
-    if (options.has("outputs")) write_outputs(options.text("outputs"), state);
   }
-  if (state.refusal) return exit_code_of(*state.refusal);
-  if (std::ranges::any_of(state.run.measurements, &Measurement::faulty)) {
-    complain(headline(state.run).warning);
+  if (outcome.refusal) return exit_code_of(*outcome.refusal);
+  for (const Run& run : outcome.runs) {
+    if (std::ranges::none_of(run.measurements, &Measurement::faulty)) continue;
+    complain(headline(run).warning);
     return exit_failed;
   }
-  return state.stopped ? exit_interrupted : exit_ok;
+  return outcome.stopped ? exit_interrupted : exit_ok;
 }
 
 }  // namespace gpulab

@@ -1,5 +1,6 @@
 #include <QApplication>
 #include <QFileInfo>
+#include <QIcon>
 
 #include "app/options.hpp"
 #include "app/terminal.hpp"
@@ -44,6 +45,7 @@ int open_window(const QStringList& arguments) {
   std::string name = "gpulab";
   std::array<char*, 2> argv{name.data(), nullptr};
   const QApplication application(argc, argv.data());
+  QApplication::setWindowIcon(QIcon(":/icon.png"));
   MainWindow window(options.engine_command());
   window.show();
   if (!file.isEmpty()) window.open(file);

@@ -5,8 +5,11 @@
 #include <QScreen>
 #include <QSplitter>
 
+#include "compute/core/errors.hpp"
+#include "compute/core/selection.hpp"
 #include "compute/core/text.hpp"
 #include "ui/inspector/differences_page.hpp"
+#include "ui/models/input_matching.hpp"
 #include "ui/panels/activity_bar.hpp"
 #include "ui/panels/history_panel.hpp"
 #include "ui/panels/machine_page.hpp"
@@ -20,8 +23,12 @@ namespace {
 constexpr QSize first_size(1360, 820);
 constexpr int message_ms = 5000;
 
-QString dropped_file(const QDropEvent& event) {
-  return event.mimeData()->urls().value(0).toLocalFile();
+QStringList dropped_files(const QDropEvent& event) {
+  QStringList paths;
+  for (const QUrl& url : event.mimeData()->urls()) {
+    if (url.isLocalFile()) paths.push_back(url.toLocalFile());
+  }
+  return paths;
 }
 
 Preferences load_and_apply() {
@@ -74,7 +81,7 @@ void MainWindow::connect_lab() {
   connect(activity_, &ActivityBar::stop_requested, this, &MainWindow::stop);
   connect(history_, &HistoryPanel::selected, results_, &ResultsArea::show_record);
   connect(history_, &HistoryPanel::reuse_requested, this, [this](const RecordPtr& record) {
-    if (form_->workload() != nullptr) form_->restore(record->run().request, record->files);
+    if (form_->workload() != nullptr) form_->restore(whole_series(record->run().request), record->files);
   });
   connect(&lab_, &Lab::run_started, history_, &HistoryPanel::select);
   connect(&lab_, &Lab::busy_changed, this, &MainWindow::refresh_activity);
@@ -96,7 +103,8 @@ void MainWindow::connect_files() {
   connect(&results_->differences(), &DifferencesPage::save_requested, this, &MainWindow::ask_to_save_picture);
   connect(&files_, &FileJobs::activity_changed, this, &MainWindow::refresh_activity);
   connect(&files_, &FileJobs::failed, results_, &ResultsArea::show_error);
-  connect(&files_, &FileJobs::input_opened, this, &MainWindow::use_input);
+  connect(&files_, &FileJobs::inputs_opened, this, &MainWindow::use_inputs);
+  connect(&outputs_, &OutputSaver::failed, results_, &ResultsArea::show_error);
   connect(&files_, &FileJobs::saved, this, [this](const QString& path) {
     preferences_.add_recent_file(path);
     tell("Saved " + path);
@@ -104,9 +112,10 @@ void MainWindow::connect_files() {
   connect(&files_, &FileJobs::results_opened, this, [this](const QString& path, const Results& results) {
     preferences_.add_recent_file(path);
     results_->show_error(results.runs.empty() ? path + ": it holds no runs" : "");
-    for (const Run& run : results.runs) {
+    for (const Series& series : group_series(results.runs)) {
       auto record = std::make_shared<Record>();
-      record->state.run = run;
+      record->state.run = series.back();
+      record->earlier.assign(series.begin(), series.end() - 1);
       record->environment = results.environment;
       record->origin = path;
       lab_.history().add(record);
@@ -121,30 +130,38 @@ void MainWindow::on_form_built() {
   devices.push_back(environment.cpu.name);
   activity_->show_machine(qt(join(devices, "  ·  ")));
   if (preferences_.last_request) form_->restore(*preferences_.last_request, {});
-  if (const auto file = std::exchange(early_input_, std::nullopt)) use_input(*file, {});
+  if (!early_inputs_.empty()) use_inputs(std::exchange(early_inputs_, {}), {});
 }
 
 void MainWindow::open(const QString& path) {
-  files_.open(path);
+  files_.open({path});
 }
 
-void MainWindow::use_input(const InputFile& file, const std::string& input) {
+void MainWindow::use_inputs(const std::vector<InputFile>& files, const std::string& input) {
   if (form_->workload() == nullptr) {
-    early_input_ = file;
+    early_inputs_ = files;
     return;
   }
-  const auto& inputs = form_->workload()->info().inputs;
-  if (inputs.empty()) {
-    results_->show_error(file.path + ": this workload takes no input file");
+  if (input.empty() && files.size() == 1 && files[0].picture) form_->choose_picture_workload();
+  WorkloadForm& workload = *form_->workload();
+  InputFiles matched;
+  try {
+    matched = match_inputs(workload.info(), files, input, workload.files());
+  } catch (const InputError& error) {
+    results_->show_error(error.what());
     return;
   }
-  preferences_.add_recent_file(file.path);
   results_->show_error({});
-  // With an earlier run on the Timings tab, nothing else would show that the file has arrived.
-  if (results_->record()) results_->show_tab(ResultsArea::Tab::Differences);
-  form_->workload()->set_input(
-      find_by(inputs, &TensorInfo::name, input) != nullptr ? input : inputs.front().name, file);
-  if (!file.note.isEmpty()) tell(capitalized(file.note));
+  // With an earlier run on the Timings tab, nothing else would show that the picture has arrived.
+  if (results_->record() && has_pictures(workload.info())) results_->show_tab(ResultsArea::Tab::Differences);
+  workload.add_inputs(matched);
+  QStringList notes;
+  for (const auto& [name, file] : matched) {
+    preferences_.add_recent_file(file.path);
+    if (!file.note.isEmpty())
+      notes.push_back(files.size() > 1 ? qt(name) + ": " + file.note : capitalized(file.note));
+  }
+  if (!notes.isEmpty()) tell(notes.join("; "));
 }
 
 void MainWindow::run() {
@@ -183,11 +200,11 @@ void MainWindow::closeEvent(QCloseEvent* event) {
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
-  if (!dropped_file(*event).isEmpty()) event->acceptProposedAction();
+  if (!dropped_files(*event).isEmpty()) event->acceptProposedAction();
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  open(dropped_file(*event));
+  files_.open(dropped_files(*event));
 }
 
 }  // namespace gpulab

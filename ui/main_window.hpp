@@ -4,8 +4,10 @@
 
 #include "ui/models/file_jobs.hpp"
 #include "ui/models/lab.hpp"
+#include "ui/models/output_saver.hpp"
 #include "ui/preferences.hpp"
 
+class QMenu;
 class QSplitter;
 
 namespace gpulab {
@@ -37,7 +39,7 @@ class MainWindow : public QMainWindow {
   void on_form_built();
   void run();
   void stop();
-  void use_input(const InputFile& file, const std::string& input);
+  void use_inputs(const std::vector<InputFile>& files, const std::string& input);
   void tell(const QString& text);
   void refresh_activity();
 
@@ -49,13 +51,16 @@ class MainWindow : public QMainWindow {
   void ask_to_open(const std::string& input);
   void ask_to_save_results();
   void ask_to_save_picture();
+  void list_outputs(QMenu& menu);
+  void ask_to_save_output(const RecordPtr& record, const Measurement& measurement, const std::string& output);
   QString last_folder() const;
 
   Preferences preferences_;
   Lab lab_;
   FileJobs files_;
-  /// A file that was read before the engine had said which inputs there are.
-  std::optional<InputFile> early_input_;
+  OutputSaver outputs_{lab_, files_};
+  /// Files that were read before the engine had said which inputs there are.
+  std::vector<InputFile> early_inputs_;
 
   RequestForm* form_;
   ResultsArea* results_;

@@ -7,6 +7,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 
+#include "compute/client/outputs.hpp"
 #include "compute/core/command_line.hpp"
 #include "ui/inspector/differences_page.hpp"
 #include "ui/main_window.hpp"
@@ -57,6 +58,10 @@ void MainWindow::add_file_menu() {
   menu->addSeparator();
   menu->addAction("&Save results…", QKeySequence::Save, this, &MainWindow::ask_to_save_results);
   menu->addAction("Save &picture…", QKeySequence("Ctrl+Shift+S"), this, &MainWindow::ask_to_save_picture);
+  QMenu* outputs = menu->addMenu("Save o&utput");
+  outputs->setObjectName("outputs");
+  connect(outputs, &QMenu::aboutToShow, this, [this, outputs] { list_outputs(*outputs); });
+  results_->set_output_menu(outputs);
   menu->addSeparator();
   menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
 }
@@ -117,9 +122,38 @@ QString MainWindow::last_folder() const {
 }
 
 void MainWindow::ask_to_open(const std::string& input) {
-  const QString path = QFileDialog::getOpenFileName(this, "Open", last_folder(), openable_files(), nullptr,
-                                                    QFileDialog::HideNameFilterDetails);
-  if (!path.isEmpty()) files_.open(path, input);
+  files_.open(QFileDialog::getOpenFileNames(this, input.empty() ? "Open" : "Open " + qt(input), last_folder(),
+                                            openable_files(), nullptr, QFileDialog::HideNameFilterDetails),
+              input);
+}
+
+void MainWindow::list_outputs(QMenu& menu) {
+  menu.clear();
+  const RecordPtr record = results_->part();
+  const WorkloadInfo* workload =
+      record && !record->running
+          ? find_by(lab_.client().workloads(), &WorkloadInfo::id, record->run().request.workload)
+          : nullptr;
+  for (std::size_t i = 0; workload != nullptr && i < record->run().measurements.size(); ++i) {
+    const Measurement& m = record->run().measurements[i];
+    if (m.status != Status::Ok) continue;
+    const QString remark = record->state.tensors.contains(m.key()) ? "…" : " (runs again)…";
+    for (const auto& output : workload->outputs) {
+      menu.addAction(qt(output.name + " of " + record->run().label(m)).replace('&', "&&") + remark, this,
+                     [this, record, i, name = output.name] {
+                       ask_to_save_output(record, record->run().measurements[i], name);
+                     });
+    }
+  }
+  if (menu.isEmpty()) menu.addAction("No result is shown")->setEnabled(false);
+}
+
+void MainWindow::ask_to_save_output(const RecordPtr& record, const Measurement& measurement,
+                                    const std::string& output) {
+  const QString path = ask_for_new_file(
+      this, qt("Save " + output + " of " + measurement.variant),
+      last_folder() + "/" + qt(output_file_name(record->run(), measurement, output)), "NumPy arrays (*.npy)");
+  if (!path.isEmpty()) outputs_.save(record, measurement, output, path);
 }
 
 void MainWindow::ask_to_save_results() {

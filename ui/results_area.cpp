@@ -2,11 +2,16 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QComboBox>
+#include <QPushButton>
 #include <QTabWidget>
 #include <QVBoxLayout>
 
+#include "compute/core/selection.hpp"
+#include "compute/core/text.hpp"
 #include "ui/inspector/differences_page.hpp"
 #include "ui/models/background.hpp"
+#include "ui/models/input_matching.hpp"
 #include "ui/panels/headline_panel.hpp"
 #include "ui/panels/machine_page.hpp"
 #include "ui/panels/monitor_page.hpp"
@@ -24,6 +29,8 @@ ResultsArea::ResultsArea(Lab& lab, const RequestForm& form)
       error_(new Notice("error", true)),
       headline_(new HeadlinePanel),
       tabs_(new QTabWidget),
+      parts_(new QComboBox),
+      save_output_(new QPushButton("Save output")),
       timings_(new TimingsPage),
       differences_(new DifferencesPage),
       monitor_(new MonitorPage(lab.monitor())),
@@ -33,6 +40,7 @@ ResultsArea::ResultsArea(Lab& lab, const RequestForm& form)
   tabs_->addTab(differences_, "Differences");
   tabs_->addTab(monitor_, "Monitor");
   tabs_->addTab(machine_, "Machine");
+  tabs_->setCornerWidget(make_corner());
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(2, 6, 2, 0);
   layout->setSpacing(4);
@@ -52,10 +60,52 @@ ResultsArea::ResultsArea(Lab& lab, const RequestForm& form)
   connect(differences_, &DifferencesPage::compute_requested, this, &ResultsArea::compute_again);
 }
 
+QWidget* ResultsArea::make_corner() {
+  parts_->setObjectName("part");
+  parts_->setAccessibleName("Run of the series");
+  parts_->setToolTip(tooltip("The run of the series that the headline and the table are about."));
+  parts_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  parts_->hide();
+  connect(parts_, &QComboBox::activated, this, &ResultsArea::show_part);
+  save_output_->setObjectName("save_output");
+  save_output_->setToolTip(
+      tooltip(qt("Save one variant's result as a .npy file. The window keeps pictures, and up to " +
+                 format_bytes(RequestForm::most_output_bytes) +
+                 " of a run's other results. Past that, the variant runs once more.")));
+  save_output_->setEnabled(false);
+  auto* corner = new QWidget;
+  auto* layout = new QHBoxLayout(corner);
+  layout->setContentsMargins(0, 0, 0, 1);
+  layout->addWidget(parts_);
+  layout->addWidget(save_output_);
+  return corner;
+}
+
+void ResultsArea::set_output_menu(QMenu* menu) {
+  save_output_->setMenu(menu);
+}
+
 void ResultsArea::show_record(const RecordPtr& record) {
-  record_ = record;
-  headline_->show_record(*record);
-  timings_->show_record(record);
+  whole_ = record;
+  parts_->clear();
+  for (const Run& run : record->runs()) parts_->addItem(qt(run.request.series_key + " " + series_value(run)));
+  parts_->setCurrentIndex(parts_->count() - 1);
+  parts_->setVisible(parts_->count() > 1);
+  parts_->setEnabled(!record->running);
+  save_output_->setEnabled(!record->running);
+  show_part();
+}
+
+void ResultsArea::show_part() {
+  record_ = whole_;
+  if (parts_->currentIndex() < std::ssize(whole_->earlier)) {
+    auto part = std::make_shared<Record>(
+        Record{.state = {}, .environment = whole_->environment, .origin = whole_->origin});
+    part->state.run = whole_->earlier[parts_->currentIndex()];
+    record_ = part;
+  }
+  headline_->show_record(*record_, whole_->runs());
+  timings_->show_record(record_, whole_->runs());
   differences_stale_ = true;
   refresh_differences();
 }
@@ -79,14 +129,19 @@ void ResultsArea::follow_active_gpu() {
 }
 
 void ResultsArea::on_form_checked(bool live) {
-  if (!form_.valid() || lab_.running()) return;
+  if (form_.workload() == nullptr) return;
+  const WorkloadInfo& workload = form_.workload()->info();
+  timings_->show_intent(qt(workload.summary + "\n" + form_.workload()->preset().summary),
+                        has_pictures(workload));
+  if (!has_pictures(workload) && !record_) preview_form();
+  if (!has_pictures(workload) || !form_.valid() || lab_.running()) return;
   Request request = form_.request();
   const InputFiles& files = form_.workload()->files();
   if (on_differences()) {
     if (live || !record_) lab_.preview(request, files, differences_->shown_variants());
   } else if (!record_) {
     // Only the input is wanted, for the empty Timings tab. The GPU stays untouched until Run.
-    const auto& variants = form_.workload()->info().variants;
+    const auto& variants = workload.variants;
     const auto quick = std::ranges::find_if(
         variants, [](const auto& v) { return !v.on_gpu() && !v.serial && v.unavailable.empty(); });
     if (quick == variants.end()) return;
@@ -99,6 +154,7 @@ void ResultsArea::on_form_checked(bool live) {
 }
 
 void ResultsArea::on_previewed(const RecordPtr& preview, bool partial) {
+  if (!record_ && preview->run().request.workload != form_.workload()->info().id) return;
   if (on_differences()) show_pictures(preview, partial);
   const auto inputs = preview->state.tensors.find(input_source);
   if (partial || inputs == preview->state.tensors.end()) return;
@@ -108,15 +164,23 @@ void ResultsArea::on_previewed(const RecordPtr& preview, bool partial) {
   }
 }
 
+void ResultsArea::preview_form() {
+  if (form_.workload() != nullptr && !has_pictures(form_.workload()->info())) {
+    differences_->show_message(
+        "How the results differ from each other and from the reference will appear here.\nPress Run.");
+  } else if (form_.valid()) {
+    lab_.preview(form_.request(), form_.workload()->files());
+  }
+}
+
 void ResultsArea::refresh_differences() {
   // Comparing uses the CPU, so it waits until nothing is being timed and someone is looking.
   if (!on_differences() || !std::exchange(differences_stale_, false)) return;
   if (!record_) {
-    if (form_.valid()) lab_.preview(form_.request(), form_.workload()->files());
+    preview_form();
   } else if (record_->running) {
     differences_->show_message(
-        "The pictures will appear when the run is over,\nso that comparing them does not disturb the "
-        "timing.");
+        "The differences will appear when the run is over,\nso that comparing does not disturb the timing.");
   } else {
     show_pictures(record_, false);
   }
@@ -138,12 +202,7 @@ void ResultsArea::compute_again() {
   request.variants.clear();
   request.threads = 0;
   in_background(
-      this,
-      [paths = request.input_files] {
-        InputFiles files;
-        for (const auto& [name, path] : paths) files[name] = read_input_file(qt(path));
-        return files;
-      },
+      this, [paths = request.input_files] { return read_input_files(paths); },
       [this, request](const InputFiles& files) { lab_.preview(request, files); },
       [this](const QString& why) { show_error(why); });
 }

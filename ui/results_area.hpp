@@ -4,6 +4,9 @@
 
 #include "ui/models/lab.hpp"
 
+class QComboBox;
+class QMenu;
+class QPushButton;
 class QTabWidget;
 
 namespace gpulab {
@@ -27,8 +30,12 @@ class ResultsArea : public QWidget {
   ResultsArea(Lab& lab, const RequestForm& form);
 
   void show_record(const RecordPtr& record);
-  /// The run whose headline is shown, or null.
-  const RecordPtr& record() const { return record_; }
+  /// The run or series that is shown, or null.
+  const RecordPtr& record() const { return whole_; }
+  /// The one run of it whose headline is shown.
+  const RecordPtr& part() const { return record_; }
+  /// Lets the Save output button open this menu.
+  void set_output_menu(QMenu* menu);
   /// Empty text clears it.
   void show_error(const QString& text);
   void show_tab(Tab tab);
@@ -39,6 +46,9 @@ class ResultsArea : public QWidget {
   MachinePage& machine() { return *machine_; }
 
  private:
+  QWidget* make_corner();
+  void show_part();
+  void preview_form();
   bool on_differences() const;
   void follow_active_gpu();
   void on_form_checked(bool live);
@@ -49,6 +59,7 @@ class ResultsArea : public QWidget {
 
   Lab& lab_;
   const RequestForm& form_;
+  RecordPtr whole_;
   RecordPtr record_;
   /// The Differences tab has yet to catch up with the record, or with the form if there is no record.
   bool differences_stale_ = true;
@@ -56,6 +67,8 @@ class ResultsArea : public QWidget {
   Notice* error_;
   HeadlinePanel* headline_;
   QTabWidget* tabs_;
+  QComboBox* parts_;
+  QPushButton* save_output_;
   TimingsPage* timings_;
   DifferencesPage* differences_;
   MonitorPage* monitor_;

@@ -11,6 +11,10 @@ inline QString qt(const std::string& text) {
   return QString::fromStdString(text);
 }
 
+inline QString escaped(const std::string& text) {
+  return qt(text).toHtmlEscaped();
+}
+
 /// Also makes a long tip wrap, which Qt does for rich text only.
 inline QString tooltip(const QString& text) {
   return text.isEmpty() ? text : "<p>" + text.toHtmlEscaped().replace('\n', "<br>") + "</p>";
@@ -27,6 +31,14 @@ inline QLabel* plain_label(const QString& name, const QString& text = {}) {
   label->setTextFormat(Qt::PlainText);
   label->setWordWrap(true);
   label->setText(text);
+  return label;
+}
+
+/// The same for HTML that we put together from `escaped` parts.
+inline QLabel* rich_label(const QString& name) {
+  QLabel* label = plain_label(name);
+  label->setTextFormat(Qt::RichText);
+  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
   return label;
 }
 

@@ -37,7 +37,8 @@ std::string machine_report(const Environment& environment, const std::string& ac
   if (environment.gpus.empty()) text += "\n" + line("no GPU", {environment.no_gpu_reason});
   text += "\n";
   auto versions = environment.versions;
-  for (const char* expected : {"cublas", "cudnn", "driver", "nvcc"}) versions.emplace(expected, "not found");
+  for (const char* expected : {"cublas", "cuda_runtime", "cudnn", "driver", "nvcc"})
+    versions.emplace(expected, "not found");
   for (const auto& [name, version] : versions) text += line(name, {version});
   return text;
 }

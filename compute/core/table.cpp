@@ -1,6 +1,7 @@
 #include "compute/core/table.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "compute/core/headline.hpp"
 #include "compute/core/text.hpp"
@@ -14,13 +15,81 @@ std::string interval_cell(const Timing& timing) {
   return timing.samples.size() < 2 ? "1 sample" : "±" + format_percent(timing.relative_width());
 }
 
-std::string check_cell(const Measurement& m) {
-  return m.status == Status::Ok && m.check ? to_string(m.check->verdict) : to_string(m.status);
-}
-
 std::size_t characters(const std::string& utf8) {
   return static_cast<std::size_t>(std::ranges::count_if(
       utf8, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
+}
+
+using Rows = std::vector<std::vector<std::string>>;
+
+std::string aligned_text(Rows rows, const std::vector<bool>& to_the_right) {
+  std::vector<std::size_t> widths(to_the_right.size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], characters(row[i]));
+  }
+  std::string text;
+  for (auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      row[i].insert(to_the_right[i] ? 0 : row[i].size(), widths[i] - characters(row[i]), ' ');
+    }
+    text += trim(join(row, "  ")) + "\n";
+  }
+  return text;
+}
+
+struct Cell {
+  Column column;
+  std::string text;
+};
+
+std::vector<Cell> cells_of(const Run& run, const Measurement& m) {
+  const auto median = [&](const std::optional<Timing>& timing) {
+    return m.timed() && timing ? format_seconds(timing->median) : blank;
+  };
+  const Column time = run.is_transfer
+                          ? Column{"time", "The median time of the whole path, on the host's clock.", true}
+                          : Column{"kernel", "The median time with the data already on the device.", true};
+  std::vector<Cell> cells{{{"variant", "One implementation of the workload.", false}, run.label(m)},
+                          {time, median(m.kernel)},
+                          {{"interval", "The 95% confidence interval of that median.", true},
+                           m.timed() ? interval_cell(*m.kernel) : blank}};
+  const auto add = [&](const char* title, const char* help, const std::string& text, bool numeric = true) {
+    cells.push_back({{title, help, numeric}, text});
+  };
+  if (!run.is_transfer) {
+    add("end to end", "The median time from ordinary host memory and back: upload, kernel and download.",
+        median(m.end_to_end));
+  }
+  if (std::ranges::any_of(run.measurements, [](const auto& any) { return any.plain_copy.has_value(); })) {
+    add("plain copy", "End to end again, with plain cudaMemcpy in place of the staged transfers.",
+        median(m.plain_copy));
+  }
+  add("first call", "The very first run, with code loading and cold caches. It is in no median.",
+      m.first_call ? format_seconds(*m.first_call) : blank);
+  add("GB/s", "The bytes that the work must read and write, over the kernel's time.",
+      m.timed() ? format_significant(m.bytes / m.kernel->median / 1e9) : blank);
+  const Measurement* baseline = speedup_baseline(run);
+  add("speedup", "The baseline's kernel time over this kernel's time.",
+      baseline != nullptr && earns_speedup(run, m)
+          ? format_ratio(speedup(*baseline->kernel, *m.kernel).median)
+          : blank);
+  add("check",
+      "Against a float64 reference: identical; rounding (within the data type's tolerance); approximate "
+      "(within the bound of its lower precision); expected-failure (a known limit); or wrong.",
+      outcome_word(m), false);
+  return cells;
+}
+
+/// The headline's GPU result, and any that ran long enough to have its energy measured.
+void note_conditions(const Run& run, std::vector<std::string>& lines) {
+  const Measurement* in_headline = contenders(run).gpu;
+  for (const auto& m : run.measurements) {
+    if (!m.timed() || (&m != in_headline && !(m.conditions && m.conditions->joules_per_step))) continue;
+    const std::string state = m.conditions ? conditions_text(*m.conditions) : "";
+    std::vector<std::string> parts{state.empty() ? "" : "ran at " + state, setup_text(m)};
+    std::erase(parts, "");
+    if (!parts.empty()) lines.push_back(run.label(m) + " – " + join(parts, "; "));
+  }
 }
 
 std::string csv_row(const Run& run, const Measurement& m) {
@@ -49,20 +118,9 @@ std::string csv_row(const Run& run, const Measurement& m) {
 
 }  // namespace
 
-const std::vector<Column>& table_columns() {
-  static const std::vector<Column> columns{
-      {"variant", "One implementation of the workload.", false},
-      {"kernel", "The median time with the data already on the device.", true},
-      {"interval", "The 95% confidence interval of the kernel's median.", true},
-      {"end to end", "The median time from ordinary host memory and back: upload, kernel and download.",
-       true},
-      {"first call", "The very first run, with code loading and cold caches. It is in no median.", true},
-      {"GB/s", "The bytes that the work must read and write, over the kernel's time.", true},
-      {"speedup", "The baseline's kernel time over this kernel's time.", true},
-      {"check",
-       "Against a float64 reference: identical; rounding (within the data type's tolerance); approximate "
-       "(within the bound of its lower precision); expected-failure (a known limit); or wrong.",
-       false}};
+std::vector<Column> table_columns(const Run& run) {
+  std::vector<Column> columns;
+  for (const auto& cell : cells_of(run, {})) columns.push_back(cell.column);
   return columns;
 }
 
@@ -81,22 +139,39 @@ const Measurement* speedup_baseline(const Run& run) {
   return nullptr;
 }
 
-bool earns_speedup(const Measurement& measurement) {
-  return measurement.timed() && measurement.check && measurement.check->verdict <= Verdict::Approximate;
+bool earns_speedup(const Run& run, const Measurement& measurement) {
+  // Among transfers, the CPU's variant does only a part of the job.
+  return measurement.timed() && measurement.check && measurement.check->verdict <= Verdict::Approximate &&
+         (measurement.on_gpu() || !run.is_transfer);
+}
+
+std::string outcome_word(const Measurement& measurement) {
+  return measurement.status == Status::Ok && measurement.check ? to_string(measurement.check->verdict)
+                                                               : to_string(measurement.status);
+}
+
+std::string conditions_text(const Conditions& conditions) {
+  std::vector<std::string> parts;
+  for (const auto& [value, unit] : {std::pair{conditions.clock_mhz, " MHz"},
+                                    {conditions.power_watts, " W"},
+                                    {conditions.temperature_c, " °C"}}) {
+    if (value) parts.push_back(format_count(std::llround(*value)) + unit);
+  }
+  if (conditions.joules_per_step)
+    parts.push_back(format_significant(*conditions.joules_per_step) + " J a step");
+  if (!conditions.throttled_by.empty())
+    parts.push_back("held back by its " + join(conditions.throttled_by, " and "));
+  return join(parts, ", ");
+}
+
+std::string setup_text(const Measurement& measurement) {
+  if (!measurement.build_time) return {};
+  return "set up in " + format_seconds(*measurement.build_time) + ", holds " +
+         format_bytes(measurement.bytes_held);
 }
 
 std::vector<std::string> table_row(const Run& run, const Measurement& measurement) {
-  const Measurement& m = measurement;
-  const Measurement* baseline = speedup_baseline(run);
-  const bool compared = baseline != nullptr && earns_speedup(m);
-  return {run.label(m),
-          m.timed() ? format_seconds(m.kernel->median) : blank,
-          m.timed() ? interval_cell(*m.kernel) : blank,
-          m.timed() ? format_seconds(m.end_to_end->median) : blank,
-          m.first_call ? format_seconds(*m.first_call) : blank,
-          m.timed() ? format_significant(m.bytes / m.kernel->median / 1e9) : blank,
-          compared ? format_ratio(speedup(*baseline->kernel, *m.kernel).median) : blank,
-          check_cell(m)};
+  return names_of(cells_of(run, measurement), &Cell::text);
 }
 
 std::vector<std::string> table_footnotes(const Run& run) {
@@ -114,29 +189,56 @@ std::vector<std::string> table_footnotes(const Run& run) {
   }
   std::vector<std::string> lines;
   if (const Measurement* baseline = speedup_baseline(run)) {
-    lines.push_back("Speedups in the table are kernel against kernel, with " + baseline->variant + " as 1×.");
+    const std::string basis = run.is_transfer ? "path against path" : "kernel against kernel";
+    lines.push_back("Speedups in the table are " + basis + ", with " + baseline->variant + " as 1×.");
   }
   for (const auto& [text, variants] : remarks) lines.push_back(join(variants, ", ") + " – " + text);
+  note_conditions(run, lines);
   return lines;
 }
 
 std::string table_text(const Run& run) {
-  const auto& columns = table_columns();
-  std::vector<std::vector<std::string>> rows(1);
-  for (const auto& column : columns) rows[0].emplace_back(column.title);
+  Rows rows(1);
+  std::vector<bool> numeric;
+  for (const auto& column : table_columns(run)) {
+    rows[0].emplace_back(column.title);
+    numeric.push_back(column.numeric);
+  }
   for (const auto& m : run.measurements) rows.push_back(table_row(run, m));
-  std::vector<std::size_t> widths(columns.size());
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], characters(row[i]));
+  return aligned_text(rows, numeric);
+}
+
+std::string figures_text(const Rows& rows) {
+  std::vector<bool> numeric(rows.at(0).size(), true);
+  numeric.at(0) = false;
+  return aligned_text(rows, numeric);
+}
+
+std::vector<const Measurement*> featured_stages(const Run& run) {
+  const auto staged = [](const Measurement& m) { return m.timed() && !m.stages.empty(); };
+  const Contenders sides = contenders(run);
+  std::vector<const Measurement*> featured;
+  for (const auto* side : {sides.cpu, sides.gpu}) {
+    if (side != nullptr && staged(*side)) featured.push_back(side);
   }
-  std::string text;
-  for (auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      row[i].insert(columns[i].numeric ? 0 : row[i].size(), widths[i] - characters(row[i]), ' ');
+  const auto first = std::ranges::find_if(run.measurements, staged);
+  if (featured.empty() && first != run.measurements.end()) featured.push_back(&*first);
+  return featured;
+}
+
+std::string stage_text(const Run& run) {
+  const auto featured = featured_stages(run);
+  if (featured.empty()) return {};
+  Rows rows{{"stage, timed alone"}};
+  for (const auto* m : featured) rows[0].push_back(run.label(*m));
+  for (const auto& stage : featured.back()->stages) {
+    auto& row = rows.emplace_back(1, stage.name);
+    for (const auto* m : featured) {
+      const StageTime* same = find_by(m->stages, &StageTime::name, stage.name);
+      row.emplace_back(same != nullptr ? format_seconds(same->seconds) : blank);
     }
-    text += trim(join(row, "  ")) + "\n";
   }
-  return text;
+  return figures_text(rows);
 }
 
 std::string results_csv(const Results& results) {

@@ -14,7 +14,8 @@ struct Column {
   bool numeric;
 };
 
-const std::vector<Column>& table_columns();
+/// A transfer has no end to end, and plain copies have a column only where they were timed.
+std::vector<Column> table_columns(const Run& run);
 
 /// One cell for each column.
 std::vector<std::string> table_row(const Run& run, const Measurement& measurement);
@@ -24,13 +25,29 @@ std::vector<std::string> table_row(const Run& run, const Measurement& measuremen
 const Measurement* speedup_baseline(const Run& run);
 
 /// Whether it has times and a result that is fit to be compared.
-bool earns_speedup(const Measurement& measurement);
+bool earns_speedup(const Run& run, const Measurement& measurement);
+
+/// The check's verdict if it ran, and otherwise its status.
+std::string outcome_word(const Measurement& measurement);
+
+/// "1,980 MHz, 218 W, 61 °C, 2.18 J a step", with whatever the card reported.
+std::string conditions_text(const Conditions& conditions);
+/// "set up in 3.00 ms, holds 24.0 MiB". Empty if it did not run.
+std::string setup_text(const Measurement& measurement);
 
 /// Sentences for what the cells cannot hold: reasons, faults and limits, each naming its variants.
 std::vector<std::string> table_footnotes(const Run& run);
 
 /// The table with aligned columns, for a terminal or the clipboard.
 std::string table_text(const Run& run);
+
+/// Rows of a name and then figures, aligned.
+std::string figures_text(const std::vector<std::vector<std::string>>& rows);
+
+/// The results whose stages are shown unasked: the headline's CPU and GPU sides, or else the first with any.
+std::vector<const Measurement*> featured_stages(const Run& run);
+/// Their times by stage. Empty if there are none.
+std::string stage_text(const Run& run);
 
 /// A row for each measurement, with unrounded seconds.
 std::string results_csv(const Results& results);

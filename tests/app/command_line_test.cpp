@@ -121,6 +121,7 @@ class CommandLineTest : public QObject {
     row("run hue --json - --csv -", 2, "give each its own file");
     row("run hue --device cuda:0", 3, "GPU device not found: ");
     row("run hue --variant cuda/tuned", 3, "GPU device not found: ");
+    row("run mlp --preset classic-stress", 3, "GPU device not found: ");
     row("monitor --interval 0", 2, "--interval: 0 is too small");
     row("monitor --count 1.5", 2, "--count: ");
     row("monitor --csv no/folder.csv", 2, "no/folder.csv: cannot be written");
@@ -143,6 +144,36 @@ class CommandLineTest : public QObject {
       QCOMPARE(ended.code, 1);
       VERIFY_CONTAINS(ended.out, "cpu/after,cpu,ok");
     }
+  }
+
+  void a_series_is_several_runs_with_a_folder_each() {
+    const Ended ended =
+        gpulab("run transfer --preset classic --budget 0.01 --json series.json --outputs series");
+    QCOMPARE(ended.code, 0);
+    VERIFY_CONTAINS(ended.out,
+                    QRegularExpression("Time by shape +2097152 +128x16384 +128x128x128 +32x32x32x64\n"));
+    const auto runs = read_results(scratch_path("series.json").toStdString()).runs;
+    QCOMPARE(runs.size(), 4U);
+    for (const Run& run : runs) {
+      const Shape& shape = run.parameters.sizes("shape");
+      const std::string folder = scratch_path("series/shape-").toStdString() + to_string(shape);
+      QVERIFY(read_npy(folder + "/cpu-convert.out.npy").tensor.shape() == shape);
+    }
+    QCOMPARE(gpulab("run transfer --preset classic --set shape=4x4 --once --json -")
+                 .json()["runs"]
+                 .toArray()
+                 .size(),
+             1);
+  }
+
+  void ctrl_c_ends_a_whole_series() {
+    QProcess process;
+    launch(process, "run transfer --preset classic --budget 10 --json part.json", true);
+    QVERIFY(process.waitForReadyRead(60000));
+    kill(static_cast<pid_t>(process.processId()), SIGINT);
+    QCOMPARE(wait_for(process).code, 130);
+    const auto runs = read_results(scratch_path("part.json").toStdString()).runs;
+    QVERIFY(runs.size() < 4 && runs.at(0).measurements.at(0).timed());
   }
 
   void ctrl_c_keeps_what_has_finished() {

@@ -1,12 +1,15 @@
 #pragma once
 
 #include <QAbstractButton>
+#include <QApplication>
 #include <QCheckBox>
 #include <QComboBox>
+#include <QDropEvent>
 #include <QFileDialog>
 #include <QLabel>
 #include <QLineEdit>
 #include <QListView>
+#include <QMimeData>
 #include <QScrollArea>
 #include <QTabBar>
 #include <QTabWidget>
@@ -95,6 +98,17 @@ class WindowDriver {
     window.activateWindow();
     wait_until([&] { return window.isActiveWindow(); });
     QTest::keyClick(&window, key, modifiers);
+  }
+
+  void drop(const QStringList& paths) {
+    QList<QUrl> urls;
+    for (const QString& path : paths) urls.push_back(QUrl::fromLocalFile(path));
+    QMimeData data;
+    data.setUrls(urls);
+    QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QDropEvent release({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
+    QApplication::sendEvent(&window, &enter);
+    QApplication::sendEvent(&window, &release);
   }
 
   void run_to_the_end() const {

@@ -1,7 +1,5 @@
 #include <QApplication>
 #include <QClipboard>
-#include <QDropEvent>
-#include <QMimeData>
 #include <QSettings>
 #include <QSlider>
 
@@ -236,12 +234,7 @@ class WindowTest : public QObject {
 
   void a_dropped_file_that_is_no_picture_changes_nothing() {
     WindowDriver driver;
-    QMimeData data;
-    data.setUrls({QUrl::fromLocalFile(write_scratch("notes.png", "not a picture"))});
-    QDragEnterEvent enter({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QDropEvent drop({5, 5}, Qt::CopyAction, &data, Qt::LeftButton, {});
-    QApplication::sendEvent(&driver.window, &enter);
-    QApplication::sendEvent(&driver.window, &drop);
+    driver.drop({write_scratch("notes.png", "not a picture")});
     QTRY_VERIFY(driver.text("error").contains("notes.png: it is neither a picture"));
     QVERIFY(driver.find<QWidget>("run")->isEnabled());
   }

@@ -49,14 +49,15 @@ class BarChart::View : public PlainChartView {
       delete axis;
     }
     const BarScale scale(bars_);
-    chart()->setBackgroundBrush(QApplication::palette().base());
+    setBackgroundBrush(QApplication::palette().base());
     if (bars_.rows.empty()) return;
     add_axes(scale);
     for_each_bar([&](const Bar& bar, double y) {
+      if (!bar.value) return;
       auto* area = new QAreaSeries;
       const auto edge = [&](double at) {
         auto* line = new QLineSeries(area);
-        line->replace(QList<QPointF>{{scale.origin(), at}, {scale.position(bar.value.median), at}});
+        line->replace(QList<QPointF>{{scale.origin(), at}, {scale.position(bar.value->median), at}});
         return line;
       };
       area->setUpperSeries(edge(y + bar_thickness / 2));
@@ -87,8 +88,9 @@ class BarChart::View : public PlainChartView {
     painter->drawText(QRect(0, 0, width(), 2 * fontMetrics().height()), Qt::AlignCenter,
                       bars_.title + (scale.logarithmic() ? ", log scale" : ""));
     painter->setFont(font());
-    const auto write = [&](double position, double y, const QString& text, QPalette::ColorRole role) {
-      const QPointF at = to_scene(position, y);
+    const auto write = [&](double position, double y, const QString& text, QPalette::ColorRole role,
+                           int indent = 0) {
+      const QPointF at = to_scene(position, y) + QPointF(indent, 0);
       painter->setPen(palette().color(role));
       painter->drawText(QRectF(at.x() + label_gap, at.y() - 20, width(), 40), Qt::AlignVCenter, text);
     };
@@ -96,17 +98,23 @@ class BarChart::View : public PlainChartView {
       if (row.bars.empty()) write(scale.origin(), top - row_height(row) / 2, row.absent, muted_role);
     });
     for_each_bar([&](const Bar& bar, double y) {
-      write(std::max(scale.position(bar.value.high), scale.origin()), y, bar.label, QPalette::Text);
-      const QPointF low = to_scene(scale.position(bar.value.low), y);
-      const QPointF high = to_scene(scale.position(bar.value.high), y);
+      const double end =
+          bar.value ? std::max(scale.position(bar.value->high), scale.origin()) : scale.origin();
+      write(end, y, bar.remark, muted_role, fontMetrics().horizontalAdvance(bar.label + "   "));
+      write(end, y, bar.label, QPalette::Text);
+      if (!bar.value || bar.value->low == bar.value->high) return;
+      const QPointF low = to_scene(scale.position(bar.value->low), y);
+      const QPointF high = to_scene(scale.position(bar.value->high), y);
       const QPointF cap(0, 3);
       painter->drawLines(QList<QLineF>{{low, high}, {low - cap, low + cap}, {high - cap, high + cap}});
     });
   }
 
  private:
-  /// A short chart has room for thicker bars.
-  double line_stretch() const { return std::clamp(11 / std::max(height_, 1.0), 1.05, 1.7); }
+  /// A short chart has room for thicker bars, and a very long one closes up.
+  double line_stretch() const {
+    return height_ > 22 ? 0.93 : std::clamp(11 / std::max(height_, 1.0), 1.05, 1.7);
+  }
 
   template <class Visit>
   void for_each_row(Visit visit) const {
@@ -153,7 +161,8 @@ class BarChart::View : public PlainChartView {
       names = std::max(names, metrics.horizontalAdvance(row.name));
     });
     for_each_bar([&](const Bar& bar, double /*y*/) {
-      labels = std::max(labels, metrics.horizontalAdvance(bar.label));
+      labels = std::max(labels, metrics.horizontalAdvance(
+                                    bar.remark.isEmpty() ? bar.label : bar.label + "   " + bar.remark));
     });
 
     // The plot is placed by hand, so that the room for the labels can be known before they are drawn.

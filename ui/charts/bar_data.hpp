@@ -4,16 +4,19 @@
 #include <optional>
 #include <vector>
 
-#include "compute/core/measurement.hpp"
+#include "compute/core/series.hpp"
 #include "ui/theme.hpp"
 
 // What the charts show, apart from how it is drawn.
 namespace gpulab {
 
 struct Bar {
-  Interval value;
+  /// Without one, only the label is written.
+  std::optional<Interval> value;
   Ink ink;
   QString label;
+  /// Follows the label, more quietly.
+  QString remark{};
 };
 
 struct BarRow {
@@ -35,5 +38,8 @@ struct BarData {
 /// `jobs` adds rows for variants that are yet to run, so that the chart does not jump as they finish.
 BarData time_bars(const Run& run, const std::vector<Job>& jobs);
 BarData speedup_bars(const Run& run, const std::vector<Job>& jobs);
+/// A row for each variant, with a bar for each value of the series.
+BarData series_bars(const Series& series);
+BarData stage_bars(const Measurement& measurement);
 
 }  // namespace gpulab

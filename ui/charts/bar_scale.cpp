@@ -28,8 +28,9 @@ BarScale::BarScale(const BarData& data) : unit_(data.unit) {
   double high = ratio ? 1 : 0;
   for (const auto& row : data.rows) {
     for (const auto& bar : row.bars) {
-      low = std::min(low, bar.value.low);
-      high = std::max(high, bar.value.high);
+      if (!bar.value) continue;
+      low = std::min(low, bar.value->low);
+      high = std::max(high, bar.value->high);
     }
   }
   if (high <= 0) return;

@@ -10,7 +10,7 @@ class PlainChartView : public QChartView {
  public:
   PlainChartView() {
     chart()->legend()->hide();
-    chart()->setBackgroundRoundness(0);
+    chart()->setBackgroundVisible(false);
     chart()->layout()->setContentsMargins(0, 0, 0, 0);
     chart()->setMargins({2, 4, 6, 0});
     setFrameShape(QFrame::NoFrame);

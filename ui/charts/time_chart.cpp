@@ -63,7 +63,7 @@ class TimeChart::View : public PlainChartView {
 
  protected:
   void rebuild() override {
-    chart()->setBackgroundBrush(QApplication::palette().base());
+    setBackgroundBrush(QApplication::palette().base());
     const double line = fontMetrics().height();
     const double left = fontMetrics().horizontalAdvance("0000") + 2 * gap;
     const QRectF plot(left, 1.6 * line, std::max(width() - left - 2 * gap, 10.0),

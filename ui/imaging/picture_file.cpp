@@ -137,7 +137,7 @@ InputFile read_input_file(const QString& path) {
     return {.path = path, .tensor = std::move(array.tensor), .note = QString::fromStdString(array.note)};
   }
   const QImage image = decode(path);
-  InputFile file{.path = path, .tensor = {}};
+  InputFile file{.path = path, .tensor = {}, .picture = true};
   if (image.colorSpace().isValid()) file.extras.colour_space = image.colorSpace();
   if (image.hasAlphaChannel()) file.extras.alpha = image.convertToFormat(QImage::Format_Alpha8);
   if (image.depth() > 32 || image.format() == QImage::Format_Grayscale16) {

@@ -21,6 +21,8 @@ struct InputFile {
   PictureExtras extras{};
   /// How it was converted, if it was.
   QString note{};
+  /// It was a picture file, and not an array.
+  bool picture = false;
 };
 
 using InputFiles = std::map<std::string, InputFile>;

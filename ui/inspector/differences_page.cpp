@@ -2,10 +2,12 @@
 
 #include <QComboBox>
 #include <QPushButton>
+#include <QScrollArea>
 #include <QSpinBox>
 #include <QVBoxLayout>
 
 #include "compute/core/headline.hpp"
+#include "ui/inspector/check_summary.hpp"
 #include "ui/inspector/map_legend.hpp"
 #include "ui/inspector/pane_grid.hpp"
 #include "ui/inspector/picture_view.hpp"
@@ -80,11 +82,13 @@ DifferencesPage::DifferencesPage()
       views_{new PictureView("before_view", viewport_), new PictureView("left_view", viewport_),
              new PictureView("right_view", viewport_), new PictureView("map_view", viewport_)},
       legend_(new MapLegend),
-      probe_(plain_label("probe", navigation_hint)) {
+      probe_(plain_label("probe", navigation_hint)),
+      words_(rich_label("difference_words")) {
   setAutoFillBackground(true);
   setBackgroundRole(QPalette::Base);
   addWidget(make_message_page());
   addWidget(make_inspector());
+  addWidget(make_words_page());
   show_message(
       "The picture before and after, and a map of where two results differ, will appear here.\nPress Run.");
   connect(&viewport_, &Viewport::changed, this, &DifferencesPage::show_pointer);
@@ -107,6 +111,17 @@ QWidget* DifferencesPage::make_message_page() {
   layout->addWidget(compute_, 0, Qt::AlignCenter);
   layout->addStretch();
   return page;
+}
+
+QWidget* DifferencesPage::make_words_page() {
+  words_->setAlignment(Qt::AlignTop);
+  words_->setMargin(12);
+  auto* scroll = new QScrollArea;
+  scroll->setFrameShape(QFrame::NoFrame);
+  scroll->setWidgetResizable(true);
+  scroll->setWidget(words_);
+  words_->setBackgroundRole(QPalette::Base);
+  return scroll;
 }
 
 QWidget* DifferencesPage::make_side_title(QComboBox* side, const QString& name) {
@@ -187,7 +202,9 @@ void DifferencesPage::show_record(const RecordPtr& record, const WorkloadInfo& w
   const TensorInfo* input = first_picture(workload.inputs);
   const TensorInfo* output = first_picture(workload.outputs);
   if (input == nullptr || output == nullptr) {
-    show_message("This workload's results are not pictures.");
+    show_message({});
+    words_->setText(check_summary_html(record->run()));
+    setCurrentIndex(2);
   } else if (held_results(*record).empty() || !record->state.tensors.contains(input_source)) {
     if (record->is_preview()) {
       show_message("At this size the results take too long for a live preview.\nPress Run.");

@@ -19,7 +19,8 @@ class MapLegend;
 class PaneGrid;
 class PictureView;
 
-/// Before, two results and their difference, under one zoom and pan.
+/// Before, two results and their difference, under one zoom and pan. Results that are no pictures are
+/// compared in words.
 class DifferencesPage : public QStackedWidget {
   Q_OBJECT
 
@@ -47,6 +48,7 @@ class DifferencesPage : public QStackedWidget {
  private:
   QWidget* make_message_page();
   QWidget* make_inspector();
+  QWidget* make_words_page();
   QWidget* make_side_title(QComboBox* side, const QString& name);
   void offer_results(const Record& record);
   void compare(bool seek_difference);
@@ -75,6 +77,7 @@ class DifferencesPage : public QStackedWidget {
   std::array<PictureView*, 4> views_;
   MapLegend* legend_;
   QLabel* probe_;
+  QLabel* words_;
 };
 
 }  // namespace gpulab

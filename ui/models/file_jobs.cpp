@@ -2,16 +2,19 @@
 
 #include <QFile>
 #include <QFileInfo>
-#include <variant>
 
 #include "compute/core/files.hpp"
+#include "compute/core/npy.hpp"
 #include "compute/core/results_file.hpp"
 #include "ui/models/background.hpp"
 
 namespace gpulab {
 namespace {
 
-using Opened = std::variant<InputFile, Results>;
+struct Opened {
+  std::vector<InputFile> inputs;
+  std::vector<std::pair<QString, Results>> results;
+};
 
 std::string local_name(const QString& path) {
   return QFile::encodeName(path).toStdString();
@@ -19,8 +22,10 @@ std::string local_name(const QString& path) {
 
 }  // namespace
 
-void FileJobs::open(const QString& path, const std::string& input) {
-  opening_ = "Opening " + QFileInfo(path).fileName();
+void FileJobs::open(const QStringList& paths, const std::string& input) {
+  if (paths.isEmpty()) return;
+  opening_ = "Opening " +
+             (paths.size() == 1 ? QFileInfo(paths[0]).fileName() : QString("%1 files").arg(paths.size()));
   emit activity_changed();
   const auto still_wanted = [this, number = ++latest_open_] {
     if (number != latest_open_) return false;
@@ -29,14 +34,21 @@ void FileJobs::open(const QString& path, const std::string& input) {
   };
   in_background(
       this,
-      [path] {
-        return looks_like_json(local_name(path)) ? Opened(read_results(local_name(path)))
-                                                 : Opened(read_input_file(path));
+      [paths] {
+        Opened opened;
+        for (const QString& path : paths) {
+          if (looks_like_json(local_name(path))) {
+            opened.results.emplace_back(path, read_results(local_name(path)));
+          } else {
+            opened.inputs.push_back(read_input_file(path));
+          }
+        }
+        return opened;
       },
       [=, this](const Opened& opened) {
         if (!still_wanted()) return;
-        if (const auto* file = std::get_if<InputFile>(&opened)) emit input_opened(*file, input);
-        if (const auto* results = std::get_if<Results>(&opened)) emit results_opened(path, *results);
+        for (const auto& [path, results] : opened.results) emit results_opened(path, results);
+        if (!opened.inputs.empty()) emit inputs_opened(opened.inputs, input);
       },
       [=, this](const QString& why) {
         if (still_wanted()) emit failed(why);
@@ -50,7 +62,11 @@ void FileJobs::stop() {
 }
 
 void FileJobs::save_results(const QString& path, const RecordPtr& record) {
-  save(path, [=] { write_file(local_name(path), {results_json({record->environment, {record->run()}})}); });
+  save(path, [=] { write_file(local_name(path), {results_json({record->environment, record->runs()})}); });
+}
+
+void FileJobs::save_array(const QString& path, const Tensor& tensor) {
+  save(path, [=] { write_npy(local_name(path), tensor); });
 }
 
 void FileJobs::save_picture(const QString& path, const Tensor& image, const PictureExtras& extras) {

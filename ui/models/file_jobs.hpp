@@ -14,8 +14,10 @@ class FileJobs : public QObject {
  public:
   using QObject::QObject;
 
-  /// A results file, a picture or an array, going by its content. `input` is handed back with the latter two.
-  void open(const QString& path, const std::string& input = {});
+  /// Results files, pictures or arrays, going by their content. `input` is handed back with the latter two.
+  /// If one cannot be read, none is opened.
+  void open(const QStringList& paths, const std::string& input = {});
+  void save_array(const QString& path, const Tensor& tensor);
   void save_results(const QString& path, const RecordPtr& record);
   void save_picture(const QString& path, const Tensor& image, const PictureExtras& extras);
   /// Drops the file being read. A write is left to finish, so that no file is half written.
@@ -26,7 +28,7 @@ class FileJobs : public QObject {
 
  signals:
   void activity_changed();
-  void input_opened(const gpulab::InputFile& file, const std::string& input);
+  void inputs_opened(const std::vector<gpulab::InputFile>& files, const std::string& input);
   void results_opened(const QString& path, const gpulab::Results& results);
   void saved(const QString& path);
   void failed(const QString& why);

@@ -14,8 +14,11 @@ namespace {
 std::string outcome(const Record& record) {
   if (record.running) return "running…";
   const Run& run = record.run();
-  if (std::ranges::any_of(run.measurements, &Measurement::faulty)) return "has a fault";
+  for (const Run& part : record.runs()) {
+    if (std::ranges::any_of(part.measurements, &Measurement::faulty)) return "has a fault";
+  }
   if (record.state.stopped) return "stopped";
+  if (!record.earlier.empty()) return "finished";
   const Contenders sides = contenders(run);
   const auto timed = [](const Measurement* side) { return side != nullptr && side->timed(); };
   std::vector<std::string> times;
@@ -29,7 +32,10 @@ QString caption(const Record& record) {
   const QString what = request.input_files.empty()
                            ? qt(request.preset)
                            : QFileInfo(qt(request.input_files.begin()->second)).fileName();
-  QStringList lines{qt(request.workload) + " " + what, qt(record.run().summary), qt(outcome(record))};
+  const std::string summary = record.earlier.empty() ? record.run().summary
+                                                     : format_count(std::ssize(record.earlier) + 1, "run") +
+                                                           ", by " + request.series_key;
+  QStringList lines{qt(request.workload) + " " + what, qt(summary), qt(outcome(record))};
   if (!record.origin.isEmpty()) lines.push_back("from " + QFileInfo(record.origin).fileName());
   return lines.join('\n');
 }
@@ -88,7 +94,8 @@ QVariant History::data(const QModelIndex& index, int role) const {
   const RecordPtr record = at(index.row());
   if (record && role == Qt::DisplayRole) return caption(*record);
   if (record && role == Qt::ToolTipRole) {
-    return tooltip(qt(headline(record->run()).sentence + "\n" + command_line(record->run().request)));
+    return tooltip(
+        qt(headline(record->run()).sentence + "\n" + command_line(whole_series(record->run().request))));
   }
   return {};
 }

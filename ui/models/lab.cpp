@@ -23,9 +23,20 @@ bool Lab::running() const {
   return next_run_ || (current_ && current_->request.mode != Mode::Preview);
 }
 
-void Lab::run(Request request, const InputFiles& files) {
+void Lab::run(const Request& request, const InputFiles& files) {
+  const std::vector<Request> parts = expand_series(request, client_.workloads());
+  queue_run({.request = parts.front(), .files = files, .later = {parts.begin() + 1, parts.end()}});
+}
+
+void Lab::run_once(Request request, const InputFiles& files, std::function<void(const RunState&)> done) {
+  request.mode = Mode::Once;
+  request.run_slow = request.send_tensors = true;
+  queue_run({.request = std::move(request), .files = files, .done = std::move(done)});
+}
+
+void Lab::queue_run(Order order) {
   if (running()) return;
-  next_run_ = Order{std::move(request), files};
+  next_run_ = std::move(order);
   next_preview_ = full_preview_ = std::nullopt;
   client_.stop();
   start_next();
@@ -34,6 +45,7 @@ void Lab::run(Request request, const InputFiles& files) {
 void Lab::preview(Request request, const InputFiles& files, const std::vector<std::string>& urgent) {
   request.mode = Mode::Preview;
   request.budget = preview_budget;
+  request.send_tensors = true;
   next_preview_ = Order{request, files};
   full_preview_.reset();
   if (!urgent.empty()) {
@@ -56,34 +68,52 @@ void Lab::stop() {
 void Lab::start_next() {
   for (auto* queued : {&next_run_, &next_preview_, &full_preview_}) {
     if (busy() || !*queued || (queued == &full_preview_ && pause_timer_.isActive())) continue;
-    Order& order = current_.emplace(std::move(**queued));
+    const Order& order = current_.emplace(std::move(**queued));
     queued->reset();
-    announced_ = false;
-    order.request.send_tensors = true;
+    announced_ = !order.earlier.empty();
     client_.start(order.request, tensors_of(order.files));
   }
   emit busy_changed();
 }
 
-RecordPtr Lab::record_of(const RunState& state, bool running) const {
+RecordPtr Lab::record_of(const Order& order, const RunState& state, bool running) const {
   return std::make_shared<Record>(
-      Record{state, client_.environment(), current_ ? current_->files : InputFiles(), running});
+      Record{state, client_.environment(), order.files, running, {}, order.earlier});
 }
 
 void Lab::on_updated() {
-  if (client_.state().run.request.mode == Mode::Preview) return;
-  const int row = history_.put_live(record_of(client_.state(), true));
+  if (current_->request.mode == Mode::Preview || current_->done) return;
+  const int row = history_.put_live(record_of(*current_, client_.state(), true));
   if (!std::exchange(announced_, true)) emit run_started(row);
 }
 
+void Lab::record_run(Order order, RunState state) {
+  if (state.jobs.empty()) {  // It never began, so a series ends with the run before.
+    if (order.earlier.empty()) return;
+    state.run = std::move(order.earlier.back());
+    order.earlier.pop_back();
+    state.stopped = true;
+  }
+  const bool goes_on = !order.later.empty() && !state.stopped && !state.refusal;
+  history_.put_live(record_of(order, state, goes_on));
+  if (!goes_on) return;
+  order.earlier.push_back(state.run);
+  order.request = std::move(order.later.front());
+  order.later.pop_front();
+  next_run_ = std::move(order);
+}
+
 void Lab::on_finished(const RunState& state) {
-  const RecordPtr record = record_of(state, false);
-  const bool partial = current_ && current_->partial;
-  current_.reset();
-  if (!record->is_preview() && !state.jobs.empty()) history_.put_live(record);
-  if (record->is_preview() && !state.stopped && !state.refusal) emit previewed(record, partial);
+  const Order order = *std::exchange(current_, std::nullopt);
+  if (order.done) {
+    order.done(state);
+  } else if (order.request.mode != Mode::Preview) {
+    record_run(order, state);
+  } else if (!state.stopped && !state.refusal) {
+    emit previewed(record_of(order, state, false), order.partial);
+  }
   // A partial preview can name a variant that has just been unticked. The full one then tells the truth.
-  if (state.refusal && !partial) emit failed(qt(state.refusal->reason));
+  if (state.refusal && !order.partial && !order.done) emit failed(qt(state.refusal->reason));
   start_next();
 }
 

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <QTimer>
+#include <deque>
+#include <functional>
 #include <optional>
 
 #include "ui/models/history.hpp"
@@ -19,8 +21,11 @@ class Lab : public QObject {
   History& history() { return history_; }
   Monitor& monitor() { return monitor_; }
 
-  /// Ignored while another run is under way.
-  void run(Request request, const InputFiles& files);
+  /// Ignored while another run is under way. A series is one row of the history.
+  void run(const Request& request, const InputFiles& files);
+  /// Runs and checks without timing, and hands the outputs to `done` instead of the history. Ignored like
+  /// `run`.
+  void run_once(Request request, const InputFiles& files, std::function<void(const RunState&)> done);
   /// Computes outputs without checking or timing them. While requests keep coming, only the latest is
   /// computed, and only for the `urgent` variants; the others follow at the first pause.
   void preview(Request request, const InputFiles& files, const std::vector<std::string>& urgent = {});
@@ -42,12 +47,18 @@ class Lab : public QObject {
     Request request;
     InputFiles files;
     bool partial = false;
+    std::function<void(const RunState&)> done{};
+    /// The other parts of a series.
+    Series earlier{};
+    std::deque<Request> later{};
   };
 
+  void queue_run(Order order);
+  void record_run(Order order, RunState state);
   void start_next();
   void on_updated();
   void on_finished(const RunState& state);
-  RecordPtr record_of(const RunState& state, bool running) const;
+  RecordPtr record_of(const Order& order, const RunState& state, bool running) const;
 
   Client client_;
   History history_;

@@ -4,33 +4,27 @@
 #include <QFont>
 
 #include "compute/core/headline.hpp"
-#include "compute/core/table.hpp"
 #include "compute/core/text.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
 
 namespace gpulab {
-namespace {
 
 std::string describe_timing(const Timing& timing) {
   return format_seconds(timing.median) + " (" + format_seconds(timing.low) + " to " +
          format_seconds(timing.high) + ", " + format_count(std::ssize(timing.samples), "sample") + ")";
 }
 
-QVariant alignment(int column) {
-  const Qt::Alignment for_words = column == 0 ? Qt::AlignLeft : Qt::AlignHCenter;
-  return QVariant::fromValue(Qt::AlignVCenter |
-                             (table_columns().at(column).numeric ? Qt::AlignRight : for_words));
-}
-
-}  // namespace
-
 QString describe_measurement(const Run& run, const Measurement& measurement) {
   const Measurement& m = measurement;
   std::vector<std::string> lines{
       run.label(m) + (m.precision.empty() ? "" : ", in " + m.precision + " precision"), m.reason};
-  if (m.kernel) lines.push_back("Kernel: " + describe_timing(*m.kernel));
-  if (m.end_to_end && m.on_gpu()) lines.push_back("With transfers: " + describe_timing(*m.end_to_end));
+  if (m.kernel) lines.push_back((run.is_transfer ? "Time: " : "Kernel: ") + describe_timing(*m.kernel));
+  if (m.end_to_end && m.on_gpu() && !run.is_transfer)
+    lines.push_back("With transfers: " + describe_timing(*m.end_to_end));
+  if (m.timed() && m.plain_copy) lines.push_back("With plain cudaMemcpy: " + describe_timing(*m.plain_copy));
+  if (m.conditions) lines.push_back("The card: " + conditions_text(*m.conditions));
+  lines.push_back(capitalized(qt(setup_text(m))).toStdString());
   if (m.check) {
     lines.push_back("Check: " + format_count(m.check->differing) + " of " + format_count(m.check->compared) +
                     " values differ from the reference" +
@@ -43,6 +37,7 @@ QString describe_measurement(const Run& run, const Measurement& measurement) {
 
 void MeasurementTable::set_run(const Run& run) {
   beginResetModel();
+  columns_ = table_columns(run);
   rows_.clear();
   const Contenders sides = contenders(run);
   for (const auto& m : run.measurements) {
@@ -58,7 +53,12 @@ int MeasurementTable::rowCount(const QModelIndex& parent) const {
 }
 
 int MeasurementTable::columnCount(const QModelIndex& parent) const {
-  return parent.isValid() ? 0 : static_cast<int>(table_columns().size());
+  return parent.isValid() ? 0 : static_cast<int>(columns_.size());
+}
+
+QVariant MeasurementTable::alignment(int column) const {
+  const Qt::Alignment for_words = column == 0 ? Qt::AlignLeft : Qt::AlignHCenter;
+  return QVariant::fromValue(Qt::AlignVCenter | (columns_.at(column).numeric ? Qt::AlignRight : for_words));
 }
 
 QVariant MeasurementTable::data(const QModelIndex& index, int role) const {
@@ -78,8 +78,8 @@ QVariant MeasurementTable::data(const QModelIndex& index, int role) const {
 
 QVariant MeasurementTable::headerData(int section, Qt::Orientation orientation, int role) const {
   if (orientation != Qt::Horizontal) return {};
-  if (role == Qt::DisplayRole) return table_columns().at(section).title;
-  if (role == Qt::ToolTipRole) return tooltip(table_columns().at(section).help);
+  if (role == Qt::DisplayRole) return columns_.at(section).title;
+  if (role == Qt::ToolTipRole) return tooltip(columns_.at(section).help);
   return role == Qt::TextAlignmentRole ? alignment(section) : QVariant();
 }
 

@@ -2,6 +2,7 @@
 
 #include <QAbstractTableModel>
 
+#include "compute/core/table.hpp"
 #include "ui/models/record.hpp"
 
 namespace gpulab {
@@ -28,9 +29,14 @@ class MeasurementTable : public QAbstractTableModel {
     bool in_headline;
   };
 
+  QVariant alignment(int column) const;
+
+  std::vector<Column> columns_;
   std::vector<Row> rows_;
 };
 
+/// "1.20 ms (1.19 ms to 1.22 ms, 40 samples)".
+std::string describe_timing(const Timing& timing);
 /// A measurement's figures and check in full, for a tooltip.
 QString describe_measurement(const Run& run, const Measurement& measurement);
 

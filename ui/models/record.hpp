@@ -4,6 +4,7 @@
 #include <memory>
 
 #include "compute/client/client.hpp"
+#include "compute/core/series.hpp"
 #include "ui/imaging/picture_file.hpp"
 
 namespace gpulab {
@@ -16,9 +17,17 @@ struct Record {
   bool running = false;
   /// The results file that it was read from. Empty if it was measured in this window.
   QString origin{};
+  /// In a series, the runs before this one.
+  Series earlier{};
 
   const Run& run() const { return state.run; }
   bool is_preview() const { return run().request.mode == Mode::Preview; }
+
+  Series runs() const {
+    Series all = earlier;
+    all.push_back(run());
+    return all;
+  }
 };
 
 using RecordPtr = std::shared_ptr<const Record>;

@@ -31,7 +31,7 @@ HeadlinePanel::HeadlinePanel()
   }
 }
 
-void HeadlinePanel::show_record(const Record& record) {
+void HeadlinePanel::show_record(const Record& record, const Series& series) {
   const Run& run = record.run();
   Headline answer = headline(run);
   if (record.running) {
@@ -50,7 +50,13 @@ void HeadlinePanel::show_record(const Record& record) {
   qualifiers_->setText(capitalized(qt(join(answer.qualifiers, "  ·  "))));
   details_->setText(qt((answer.details.empty() ? "" : answer.details.front() + "\n") + where));
   details_->setToolTip(tooltip(qt(join(answer.details, "\n") + "\nIn brackets: 95% intervals.")));
-  set_or_hide(warning_, qt(answer.warning));
+  std::vector<std::string> warnings;
+  for (const Run& part : series) {
+    const std::string warning = headline(part).warning;
+    if (!warning.empty())
+      warnings.push_back(warning + (series.size() > 1 ? " on " + series_value(part) : ""));
+  }
+  set_or_hide(warning_, qt(join(warnings, "; ")));
 }
 
 }  // namespace gpulab

@@ -15,7 +15,8 @@ class HeadlinePanel : public QWidget {
  public:
   HeadlinePanel();
 
-  void show_record(const Record& record);
+  /// `series` holds the record's run and its fellows, whose faults are not to be missed.
+  void show_record(const Record& record, const Series& series);
 
  private:
   QLabel* sentence_;

@@ -94,6 +94,7 @@ QWidget* MonitorPage::make_details() {
     QLabel* value = fields_[field.key] = plain_label(field.key);
     name->setForegroundRole(muted_role);
     name->setWordWrap(false);
+    value->setWordWrap(i == 0);  // Only the reasons can be many.
     for (QLabel* label : {name, value}) label->setToolTip(tooltip(field.help));
     fields->addWidget(name, i % rows, 2 * (i / rows));
     fields->addWidget(value, i % rows, 2 * (i / rows) + 1);

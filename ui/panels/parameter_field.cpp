@@ -7,6 +7,7 @@
 #include <QVBoxLayout>
 
 #include "compute/core/text.hpp"
+#include "ui/panels/sizes_edit.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
 
@@ -63,6 +64,10 @@ ParameterField::ParameterField(Parameter parameter)
     for (const auto& choice : parameter_.choices) choice_->addItem(qt(choice));
     connect(choice_, &QComboBox::textActivated, this,
             [this](const QString& text) { emit edited(text.toStdString()); });
+  } else if (parameter_.kind == Parameter::Kind::Sizes) {
+    add(sizes_ = new SizesEdit, key);
+    connect(sizes_, &SizesEdit::edited, this,
+            [this](const QString& text) { emit edited(text.toStdString()); });
   } else {
     add(edit_ = new QLineEdit, key);
     if (slider_ != nullptr) edit_->setFixedWidth(fontMetrics().horizontalAdvance("-0.0000") + 8);
@@ -81,8 +86,19 @@ ParameterField::ParameterField(Parameter parameter)
   set_derived({});
 }
 
+void ParameterField::show_placeholder(const QString& text) {
+  show_value({});
+  if (choice_ != nullptr) choice_->setPlaceholderText(text);
+  if (sizes_ != nullptr) sizes_->setPlaceholderText(text);
+  if (edit_ != nullptr) edit_->setPlaceholderText(text);
+}
+
 void ParameterField::show_value(const std::string& text) {
-  if (choice_ != nullptr) {
+  if (sizes_ != nullptr) sizes_->setPlaceholderText({});
+  if (edit_ != nullptr) edit_->setPlaceholderText({});
+  if (sizes_ != nullptr) {
+    sizes_->show_sizes(qt(text));
+  } else if (choice_ != nullptr) {
     choice_->setPlaceholderText(qt(text));  // Shown for a value that only a file can give.
     choice_->setCurrentIndex(choice_->findText(qt(text)));
   } else if (edit_->text() != qt(text)) {

@@ -11,6 +11,8 @@ class QSlider;
 
 namespace gpulab {
 
+class SizesEdit;
+
 /// The editor for one parameter, with room beneath it for what is wrong with its value.
 class ParameterField : public QWidget {
   Q_OBJECT
@@ -20,6 +22,8 @@ class ParameterField : public QWidget {
 
   const Parameter& parameter() const { return parameter_; }
   void show_value(const std::string& text);
+  /// Leaves it empty, with `text` in place of a value.
+  void show_placeholder(const QString& text);
   /// A reason makes it read-only. An empty one gives it back to the user.
   void set_derived(const std::string& reason);
   void show_error(const QString& error);
@@ -33,6 +37,7 @@ class ParameterField : public QWidget {
   Parameter parameter_;
   QComboBox* choice_ = nullptr;
   QLineEdit* edit_ = nullptr;
+  SizesEdit* sizes_ = nullptr;
   QSlider* slider_ = nullptr;
   QLabel* error_;
 };

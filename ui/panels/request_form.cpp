@@ -6,6 +6,7 @@
 #include <QScrollArea>
 #include <QSpinBox>
 
+#include "compute/core/selection.hpp"
 #include "compute/core/text.hpp"
 #include "ui/panels/form_layout.hpp"
 #include "ui/panels/parameter_field.hpp"
@@ -71,11 +72,7 @@ RequestForm::RequestForm(Client& client)
   connect(&client, &Client::ready, this, &RequestForm::build);
   connect(&client, &Client::unavailable, this,
           [this] { show_answer(false, "There is no engine to run on."); });
-  connect(&client, &Client::planned, this, [this](const Plan& plan) {
-    workload_->show_plan(plan);
-    const bool any = workload_->has_variants(request());
-    show_answer(any, any ? memory_text(plan) : "Tick at least one variant.");
-  });
+  connect(&client, &Client::planned, this, &RequestForm::on_planned);
   connect(&client, &Client::plan_refused, this, [this](const message::Refused& refusal) {
     show_answer(false, workload_->show_refusal(refusal) ? qt("Mend " + refusal.field + " to run.")
                                                         : capitalized(qt(refusal.reason)));
@@ -160,6 +157,14 @@ void RequestForm::choose_workload() {
   on_changed(false);
 }
 
+void RequestForm::choose_picture_workload() {
+  const auto& all = client_.workloads();
+  const auto found = std::ranges::find_if(all, has_pictures);
+  if (has_pictures(workload_->info()) || found == all.end()) return;
+  workload_choice_->setCurrentIndex(static_cast<int>(found - all.begin()));
+  choose_workload();
+}
+
 Request RequestForm::request() const {
   Request request;
   for (const QString& device : device_->currentData().toStringList())
@@ -168,6 +173,7 @@ Request RequestForm::request() const {
   request.budget = budget_->value();
   request.cache = cache_->currentIndex() == 0 ? Cache::Cold : Cache::Warm;
   request.run_slow = run_slow_->isChecked();
+  request.send_tensors = has_pictures(workload_->info()) || outputs_are_small_;
   workload_->fill(request);
   return request;
 }
@@ -194,10 +200,23 @@ void RequestForm::restore(const Request& request, const InputFiles& files) {
 void RequestForm::on_changed(bool live) {
   if (workload_ == nullptr) return;
   live_change_ = live_change_ || live;
-  Request question = request();
-  question.send_tensors = true;  // As the window's runs do, which counts towards the memory needed.
+  outputs_are_small_ = false;
+  const Request question = request();
   workload_->show_devices(question);
-  client_.ask_plan(question, specs_of(tensors_of(workload_->files())));
+  client_.ask_plan(expand_series(question, client_.workloads()).front(),
+                   specs_of(tensors_of(workload_->files())));
+}
+
+void RequestForm::on_planned(Plan plan, double output_bytes) {
+  workload_->show_plan(plan);
+  const Request asked = request();
+  const double all_outputs =
+      output_bytes * static_cast<double>(std::ranges::count(plan.jobs, "", &Job::unsupported));
+  outputs_are_small_ =
+      all_outputs <= most_output_bytes && expand_series(asked, client_.workloads()).size() == 1;
+  if (outputs_are_small_ && !asked.send_tensors) plan.host_bytes += all_outputs + output_bytes;
+  const std::string obstacle = workload_->why_no_variants(asked);
+  show_answer(obstacle.empty(), obstacle.empty() ? memory_text(plan) : qt(obstacle));
 }
 
 void RequestForm::show_answer(bool valid, const QString& text) {

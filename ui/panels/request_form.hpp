@@ -6,6 +6,8 @@
 #include "ui/panels/workload_form.hpp"
 
 class QDoubleSpinBox;
+class QLabel;
+class QPushButton;
 class QScrollArea;
 class QSpinBox;
 
@@ -17,6 +19,9 @@ class RequestForm : public QWidget {
   Q_OBJECT
 
  public:
+  /// A run's outputs come to the window if they are pictures, or no larger than this in all.
+  static constexpr double most_output_bytes = 256 << 20;
+
   explicit RequestForm(Client& client);
 
   /// Null until the engine has sent its catalog.
@@ -24,6 +29,9 @@ class RequestForm : public QWidget {
   /// These need `workload()`.
   Request request() const;
   void restore(const Request& request, const InputFiles& files);
+
+  /// Turns to the first workload that takes pictures, unless this one does.
+  void choose_picture_workload();
 
   /// The GPU that a run would use, such as "cuda:0". Empty for none.
   std::string active_gpu() const;
@@ -42,6 +50,7 @@ class RequestForm : public QWidget {
   void build();
   void choose_workload();
   void on_changed(bool live);
+  void on_planned(Plan plan, double output_bytes);
   void show_answer(bool valid, const QString& text);
 
   Client& client_;
@@ -57,6 +66,7 @@ class RequestForm : public QWidget {
   QLabel* needs_;
   QPushButton* run_;
   bool valid_ = false;
+  bool outputs_are_small_ = false;
   bool running_ = false;
   bool live_change_ = false;
 };

@@ -12,6 +12,7 @@
 #include "ui/charts/bar_chart.hpp"
 #include "ui/models/background.hpp"
 #include "ui/panels/compact_table.hpp"
+#include "ui/panels/stage_panel.hpp"
 #include "ui/text.hpp"
 
 namespace gpulab {
@@ -19,15 +20,12 @@ namespace {
 
 constexpr QSize thumbnail_size(420, 280);
 
-QString escaped(const std::string& text) {
-  return qt(text).toHtmlEscaped();
-}
-
-QString legend_html(const BarData& bars) {
+QString legend_html(const BarData& bars, bool is_transfer) {
   QStringList entries;
   for (const auto& [which, name] : {std::pair{Ink::Cpu, "CPU"},
-                                    {Ink::Gpu, "GPU, kernel only"},
-                                    {Ink::GpuWithTransfers, "GPU, with transfers"}}) {
+                                    {Ink::Gpu, is_transfer ? "between host and GPU" : "GPU, kernel only"},
+                                    {Ink::GpuWithTransfers, "GPU, with transfers"},
+                                    {Ink::GpuWithPlainCopies, "GPU, with plain cudaMemcpy"}}) {
     const auto has_ink = [wanted = which](const BarRow& row) {
       return std::ranges::count(row.bars, wanted, &Bar::ink) > 0;
     };
@@ -53,23 +51,20 @@ QString report_html(const std::vector<ReportLine>& report) {
   return report.empty() ? "" : "<b>Report</b><table cellspacing='2'>" + rows + "</table>";
 }
 
-QLabel* rich_label(const QString& name) {
-  QLabel* label = plain_label(name);
-  label->setTextFormat(Qt::RichText);
-  label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  return label;
-}
-
 }  // namespace
 
 TimingsPage::TimingsPage()
     : input_picture_(new QLabel),
+      intent_(plain_label("intent")),
       charts_(new QWidget),
       times_(new BarChart("time_chart")),
       speedups_(new BarChart("speedup_chart")),
+      series_(new BarChart("series_chart")),
       legend_(rich_label("legend")),
+      part_(plain_label("part_title")),
       table_(new QTableView),
       why_(rich_label("why")),
+      stages_(new StagePanel),
       report_(rich_label("report")),
       footnotes_(plain_label("footnotes")) {
   setAutoFillBackground(true);
@@ -85,11 +80,12 @@ QWidget* TimingsPage::make_empty_state() {
                              "Every result is checked against a float64 reference before it is timed.");
   text->setForegroundRole(muted_role);
   scale_font(text, 1.15, false);
+  scale_font(intent_, 1.15, false);
   input_picture_->setObjectName("input_picture");
   auto* layout = new QVBoxLayout(page);
   layout->setSpacing(16);
   layout->addStretch();
-  for (QLabel* label : {input_picture_, text}) {
+  for (QLabel* label : {input_picture_, intent_, text}) {
     label->setAlignment(Qt::AlignCenter);
     layout->addWidget(label);
   }
@@ -103,7 +99,8 @@ QWidget* TimingsPage::make_results() {
   grid->setVerticalSpacing(0);
   grid->addWidget(times_, 0, 0);
   grid->addWidget(speedups_, 0, 1);
-  grid->addWidget(legend_, 1, 0, 1, 2);
+  grid->addWidget(series_, 1, 0, 1, 2);
+  grid->addWidget(legend_, 2, 0, 1, 2);
   legend_->setAlignment(Qt::AlignCenter);
   charts_->setAutoFillBackground(true);
   charts_->setBackgroundRole(QPalette::Base);
@@ -113,18 +110,15 @@ QWidget* TimingsPage::make_results() {
   table_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   table_->setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
   table_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
-  table_->horizontalHeader()->setSectionResizeMode(QHeaderView::Stretch);
-  table_->horizontalHeader()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
-  const int check_column = model_.columnCount() - 1;
-  table_->horizontalHeader()->setSectionResizeMode(check_column, QHeaderView::Fixed);
-  table_->setColumnWidth(check_column, fontMetrics().horizontalAdvance("  expected-failure  "));
+  scale_font(part_, 1, true);
   footnotes_->setForegroundRole(muted_role);
 
   auto* content = new QWidget;
   auto* layout = new QVBoxLayout(content);
   layout->setContentsMargins(10, 4, 10, 8);
   layout->setSpacing(8);
-  for (QWidget* part : std::initializer_list<QWidget*>{charts_, table_, why_, footnotes_, report_})
+  for (QWidget* part :
+       std::initializer_list<QWidget*>{charts_, part_, table_, why_, footnotes_, stages_, report_})
     layout->addWidget(part);
   layout->addStretch();
   auto* scroll = new QScrollArea;
@@ -135,14 +129,38 @@ QWidget* TimingsPage::make_results() {
   return scroll;
 }
 
-void TimingsPage::show_record(const RecordPtr& record) {
+void TimingsPage::show_charts(const Series& series) {
+  const Run& run = record_->run();
+  const bool several = series.size() > 1;
+  series_->setVisible(several);
+  for (BarChart* chart : {times_, speedups_}) chart->setVisible(!several);
+  set_or_hide(part_, several ? qt("In full: " + run.request.series_key + " " + series_value(run)) : "");
+  if (several) {
+    series_->show_bars(series_bars(series));
+  } else {
+    times_->show_bars(time_bars(run, record_->state.jobs));
+    speedups_->show_bars(speedup_bars(run, record_->state.jobs));
+  }
+  legend_->setText(legend_html((several ? series_ : times_)->bars(), run.is_transfer));
+}
+
+void TimingsPage::show_table() {
+  model_.set_run(record_->run());
+  QHeaderView* header = table_->horizontalHeader();
+  const int check_column = model_.columnCount() - 1;
+  header->setSectionResizeMode(QHeaderView::Stretch);
+  header->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+  header->setSectionResizeMode(check_column, QHeaderView::Fixed);
+  table_->setColumnWidth(check_column, fontMetrics().horizontalAdvance("  expected-failure  "));
+  table_->updateGeometry();
+}
+
+void TimingsPage::show_record(const RecordPtr& record, const Series& series) {
   record_ = record;
   const Run& run = record->run();
-  times_->show_bars(time_bars(run, record->state.jobs));
-  speedups_->show_bars(speedup_bars(run, record->state.jobs));
-  legend_->setText(legend_html(times_->bars()));
-  model_.set_run(run);
-  table_->updateGeometry();
+  show_charts(series);
+  show_table();
+  stages_->show_record(record);
   std::vector<std::string> notes = table_footnotes(run);
   const std::vector<std::string> details = headline(run).details;
   if (!record->running && details.size() > 1) notes.insert(notes.begin(), details.begin() + 1, details.end());
@@ -150,6 +168,11 @@ void TimingsPage::show_record(const RecordPtr& record) {
   set_or_hide(why_, record->running ? "" : why_html(advice(run, record->environment)));
   set_or_hide(report_, report_html(run.report));
   setCurrentIndex(1);
+}
+
+void TimingsPage::show_intent(const QString& text, bool has_picture) {
+  intent_->setText(text);
+  input_picture_->setVisible(has_picture);
 }
 
 void TimingsPage::show_input(const Tensor& image) {

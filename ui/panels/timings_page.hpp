@@ -10,6 +10,7 @@ class QTableView;
 namespace gpulab {
 
 class BarChart;
+class StagePanel;
 
 /// The charts, then the table, then why.
 class TimingsPage : public QStackedWidget {
@@ -18,7 +19,10 @@ class TimingsPage : public QStackedWidget {
  public:
   TimingsPage();
 
-  void show_record(const RecordPtr& record);
+  /// If `series` has several runs, one chart of them all takes the place of this one's charts.
+  void show_record(const RecordPtr& record, const Series& series);
+  /// Says what Run would do, until there is a result.
+  void show_intent(const QString& text, bool has_picture);
   /// What Run would work on, shown until there is a result.
   void show_input(const Tensor& image);
   /// The table as text if it has the focus, and otherwise the charts as a picture. Returns which, or nothing.
@@ -27,16 +31,22 @@ class TimingsPage : public QStackedWidget {
  private:
   QWidget* make_empty_state();
   QWidget* make_results();
+  void show_charts(const Series& series);
+  void show_table();
 
   RecordPtr record_;
   MeasurementTable model_;
   QLabel* input_picture_;
+  QLabel* intent_;
   QWidget* charts_;
   BarChart* times_;
   BarChart* speedups_;
+  BarChart* series_;
   QLabel* legend_;
+  QLabel* part_;
   QTableView* table_;
   QLabel* why_;
+  StagePanel* stages_;
   QLabel* report_;
   QLabel* footnotes_;
 };

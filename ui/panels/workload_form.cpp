@@ -2,25 +2,18 @@
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QFileInfo>
 #include <QGridLayout>
-#include <QPushButton>
 
+#include "compute/core/selection.hpp"
+#include "compute/core/text.hpp"
 #include "ui/panels/form_layout.hpp"
+#include "ui/panels/input_picker.hpp"
 #include "ui/panels/parameter_field.hpp"
 
 namespace gpulab {
-namespace {
 
-bool can_run(const VariantInfo& variant, const Request& request) {
-  const auto fits = [&](const std::string& device) { return variant.on_gpu() == (device != "cpu"); };
-  return variant.unavailable.empty() &&
-         (request.devices.empty() || std::ranges::any_of(request.devices, fits));
-}
-
-}  // namespace
-
-WorkloadForm::WorkloadForm(WorkloadInfo info) : info_(std::move(info)), preset_(new QComboBox) {
+WorkloadForm::WorkloadForm(WorkloadInfo info)
+    : info_(std::move(info)), preset_(new QComboBox), inputs_(new InputPicker(info_.inputs)) {
   QFormLayout* form = make_form_layout(this);
   preset_->setObjectName("preset");
   preset_->setToolTip(tooltip("A ready-made experiment. Choosing one resets the fields below."));
@@ -29,51 +22,41 @@ WorkloadForm::WorkloadForm(WorkloadInfo info) : info_(std::move(info)), preset_(
     preset_->addItem(qt(preset.name));
     preset_->setItemData(preset_->count() - 1, tooltip(qt(preset.summary)), Qt::ToolTipRole);
   }
-  connect(preset_, &QComboBox::activated, this, [this] {
-    settings_.clear();
-    show_values();
-    emit changed(false);
-  });
+  connect(preset_, &QComboBox::activated, this, &WorkloadForm::choose_preset);
   add_form_row(form, "Preset", preset_);
-  for (const auto& input : info_.inputs) add_input_row(form, input);
+  add_form_row(form, info_.inputs.size() == 1 ? qt(info_.inputs[0].name) : "Open .npy", inputs_);
+  form->setRowVisible(inputs_, !info_.inputs.empty());
+  connect(inputs_, &InputPicker::open_requested, this, &WorkloadForm::open_requested);
+  connect(inputs_, &InputPicker::clear_requested, this, &WorkloadForm::clear_input);
   for (const auto& parameter : info_.parameters) {
     auto* field = fields_.emplace_back(new ParameterField(parameter));
     connect(field, &ParameterField::edited, this, [this, field](const std::string& text) {
-      settings_[field->parameter().key] = text;
+      const std::string& key = field->parameter().key;
+      settings_[key] = text;
+      if (text.empty() && key == preset().series_key) settings_.erase(key);
       emit changed(field->parameter().live);
     });
     add_form_row(form, qt(parameter.key), field);
   }
   add_form_title(form, "Variants");
   form->addRow(make_variant_grid());
-  show_values();
+  choose_preset();
 }
 
-void WorkloadForm::add_input_row(QFormLayout* form, const TensorInfo& input) {
-  auto* open = new QPushButton(input.picture ? "Open picture…" : "Open .npy…");
-  open->setObjectName("open_" + qt(input.name));
-  open->setToolTip(tooltip("Use a file of your own. You can also drop one on the window."));
-  const InputRow row{plain_label("file_" + qt(input.name)), new QPushButton("Built-in")};
-  row.name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-  row.name->setForegroundRole(muted_role);
-  row.clear->setObjectName("clear_" + qt(input.name));
-  row.clear->setToolTip(tooltip("Put the file away, and go back to the built-in input."));
-  connect(open, &QPushButton::clicked, this, [this, name = input.name] { emit open_requested(name); });
-  connect(row.clear, &QPushButton::clicked, this,
-          [this, name = input.name] { set_input(name, std::nullopt); });
+const Preset& WorkloadForm::preset() const {
+  return info_.presets.at(preset_->currentIndex());
+}
 
-  auto* cell = new QWidget;
-  auto* grid = new QGridLayout(cell);
-  grid->setContentsMargins({});
-  grid->setSpacing(3);
-  grid->addWidget(open, 0, 0, 1, 2);
-  grid->addWidget(row.name, 1, 0);
-  grid->addWidget(row.clear, 1, 1);
-  grid->setColumnStretch(0, 1);
-  row.name->hide();
-  row.clear->hide();
-  input_rows_[input.name] = row;
-  add_form_row(form, qt(input.name), cell);
+void WorkloadForm::choose_preset() {
+  settings_.clear();
+  const bool names_variants = !preset().variants.empty();
+  if (std::exchange(ticked_by_preset_, names_variants) || names_variants) {
+    for (std::size_t i = 0; i < info_.variants.size(); ++i)
+      variant_boxes_[i]->setChecked(info_.variants[i].unavailable.empty() &&
+                                    is_default(info_.variants[i], preset()));
+  }
+  show_values();
+  emit changed(false);
 }
 
 QLayout* WorkloadForm::make_variant_grid() {
@@ -95,13 +78,32 @@ QLayout* WorkloadForm::make_variant_grid() {
 
 void WorkloadForm::show_values() {
   Settings values = settings_;
-  const Settings& preset = info_.presets.at(preset_->currentIndex()).settings;
-  values.insert(preset.begin(), preset.end());
+  values.insert(preset().settings.begin(), preset().settings.end());
   for (ParameterField* field : fields_) {
     const Parameter& parameter = field->parameter();
     field->set_derived({});
-    field->show_value(values.emplace(parameter.key, parameter.default_text).first->second);
+    show_value(*field, values.emplace(parameter.key, parameter.default_text).first->second);
   }
+}
+
+void WorkloadForm::show_value(ParameterField& field, const std::string& text) {
+  const std::string& key = field.parameter().key;
+  if (key != preset().series_key || settings_.contains(key) || !files_.empty()) {
+    field.show_value(text);
+    return;
+  }
+  field.show_placeholder(QString("each of %1 in turn").arg(preset().series_values.size()));
+  field.setToolTip(tooltip(qt("The preset runs " + join(preset().series_values, ", then ") +
+                              ". Type a value to run only that one.\n" + field.parameter().help)));
+}
+
+std::string WorkloadForm::why_no_variants(const Request& request) const {
+  if (!ticked(request).empty()) return {};
+  if (!is_stranded(preset(), info_, request)) return "Tick at least one variant.";
+  const VariantInfo& first = *find_by(info_.variants, &VariantInfo::id, preset().variants.front());
+  return preset().name + " runs " + join(preset().variants, ", ") + ", which cannot run here: " +
+         (first.unavailable.empty() ? "Device leaves it out" : first.unavailable) +
+         ". You can tick another variant.";
 }
 
 std::vector<std::string> WorkloadForm::ticked(const Request& request) const {
@@ -119,16 +121,16 @@ void WorkloadForm::fill(Request& request) const {
   request.settings = settings_;
   for (const auto& [name, file] : files_) request.input_files[name] = file.path.toStdString();
   request.variants = ticked(request);
-  const auto possible =
-      std::ranges::count_if(info_.variants, [&](const auto& v) { return can_run(v, request); });
-  if (std::ssize(request.variants) == possible) request.variants.clear();
+  std::vector<std::string> by_default;
+  for (const auto& variant : info_.variants) {
+    if (can_run(variant, request) && is_default(variant, preset())) by_default.push_back(variant.id);
+  }
+  if (request.variants == by_default) request.variants.clear();
 }
 
 void WorkloadForm::restore(const Request& request, const InputFiles& files) {
-  const QSignalBlocker quiet(this);
-  for (const auto& [name, row] : input_rows_) {
-    set_input(name, files.contains(name) ? std::optional(files.at(name)) : std::nullopt);
-  }
+  files_ = files;
+  inputs_->show_files(files_);
   preset_->setCurrentIndex(std::max(0, preset_->findText(qt(request.preset))));
   settings_ = request.settings;
   std::erase_if(settings_, [&](const auto& entry) {
@@ -136,25 +138,39 @@ void WorkloadForm::restore(const Request& request, const InputFiles& files) {
   });
   for (std::size_t i = 0; i < info_.variants.size(); ++i) {
     const VariantInfo& variant = info_.variants[i];
-    const bool left_out = can_run(variant, request) && !request.variants.empty() &&
-                          std::ranges::count(request.variants, variant.id) == 0;
-    variant_boxes_[i]->setChecked(variant.unavailable.empty() && !left_out);
+    const bool named = can_run(variant, request) && !request.variants.empty();
+    const bool wanted =
+        named ? std::ranges::count(request.variants, variant.id) > 0 : is_default(variant, preset());
+    variant_boxes_[i]->setChecked(variant.unavailable.empty() && wanted);
   }
+  ticked_by_preset_ = !preset().variants.empty();
   show_values();
 }
 
-void WorkloadForm::set_input(const std::string& name, const std::optional<InputFile>& file) {
-  files_.erase(name);
-  if (file) files_[name] = *file;
-  for (const auto& parameter : info_.parameters) {
-    if (parameter.follows_input == name) settings_.erase(parameter.key);
+void WorkloadForm::add_inputs(const InputFiles& files) {
+  for (const auto& [name, file] : files) {
+    files_[name] = file;
+    forget_settings_of(*covering(info_.inputs, name));
   }
-  const InputRow& row = input_rows_.at(name);
-  const int room = row.name->parentWidget()->width() - row.clear->sizeHint().width() - 6;
-  set_or_hide(row.name,
-              file ? fontMetrics().elidedText(QFileInfo(file->path).fileName(), Qt::ElideMiddle, room) : "");
-  row.name->setToolTip(file ? tooltip((file->path + "\n" + file->note).trimmed()) : "");
-  row.clear->setVisible(file.has_value());
+  on_files_changed();
+}
+
+void WorkloadForm::clear_input(const std::string& name) {
+  const TensorInfo& input = *find_by(info_.inputs, &TensorInfo::name, name);
+  std::erase_if(files_, [&](const auto& file) { return input.covers(file.first); });
+  forget_settings_of(input);
+  on_files_changed();
+}
+
+void WorkloadForm::forget_settings_of(const TensorInfo& input) {
+  for (const auto& parameter : info_.parameters) {
+    if (parameter.follows_input == input.name || input.covers(parameter.follows_input))
+      settings_.erase(parameter.key);
+  }
+}
+
+void WorkloadForm::on_files_changed() {
+  inputs_->show_files(files_);
   show_values();
   emit changed(true);
 }
@@ -171,8 +187,8 @@ void WorkloadForm::show_plan(const Plan& plan) {
     field->show_error({});
     field->set_derived(derived ? plan.derived.at(key) : "");
     // What the user typed stays as typed.
-    field->show_value(settings_.contains(key) && !derived ? settings_.at(key)
-                                                          : to_text(plan.parameters.values.at(key)));
+    show_value(*field, settings_.contains(key) && !derived ? settings_.at(key)
+                                                           : to_text(plan.parameters.values.at(key)));
   }
 }
 

@@ -1,19 +1,16 @@
 #pragma once
 
 #include <QWidget>
-#include <optional>
 
 #include "compute/core/protocol.hpp"
 #include "ui/imaging/picture_file.hpp"
 
 class QCheckBox;
 class QComboBox;
-class QFormLayout;
-class QLabel;
-class QPushButton;
 
 namespace gpulab {
 
+class InputPicker;
 class ParameterField;
 
 /// One workload's preset, parameters, input files and variants, built from its entry in the catalog.
@@ -28,10 +25,12 @@ class WorkloadForm : public QWidget {
   /// Fills in all that this form decides, for the devices that `request` already names.
   void fill(Request& request) const;
   void restore(const Request& request, const InputFiles& files);
-  /// Whether any variant is ticked that can run on those devices.
-  bool has_variants(const Request& request) const { return !ticked(request).empty(); }
+  const Preset& preset() const;
+  /// Empty if a variant is ticked that can run on those devices.
+  std::string why_no_variants(const Request& request) const;
 
-  void set_input(const std::string& name, const std::optional<InputFile>& file);
+  /// Beside the files that it has for other inputs.
+  void add_inputs(const InputFiles& files);
   void show_devices(const Request& request);
   void show_plan(const Plan& plan);
   /// False if it has no field to mark.
@@ -43,14 +42,14 @@ class WorkloadForm : public QWidget {
   void open_requested(const std::string& input);
 
  private:
-  struct InputRow {
-    QLabel* name;
-    QPushButton* clear;
-  };
-
-  void add_input_row(QFormLayout* form, const TensorInfo& input);
+  void choose_preset();
+  void clear_input(const std::string& name);
+  /// Those that its file decides.
+  void forget_settings_of(const TensorInfo& input);
+  void on_files_changed();
   QLayout* make_variant_grid();
   void show_values();
+  void show_value(ParameterField& field, const std::string& text);
   std::vector<std::string> ticked(const Request& request) const;
 
   WorkloadInfo info_;
@@ -59,7 +58,9 @@ class WorkloadForm : public QWidget {
   InputFiles files_;
   QComboBox* preset_;
   std::vector<ParameterField*> fields_;
-  std::map<std::string, InputRow> input_rows_;
+  InputPicker* inputs_;
+  /// The ticks were set by a preset that names its variants, and go when it does.
+  bool ticked_by_preset_ = false;
   std::vector<QCheckBox*> variant_boxes_;
 };
 

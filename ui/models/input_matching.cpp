@@ -1,0 +1,58 @@
+#include "ui/models/input_matching.hpp"
+
+#include <QFileInfo>
+
+#include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
+
+namespace gpulab {
+namespace {
+
+std::string stem_of(const InputFile& file) {
+  return QFileInfo(file.path).completeBaseName().toLower().toStdString();
+}
+
+std::string name_for_one(const WorkloadInfo& workload, const InputFile& file, const std::string& wanted,
+                         const InputFiles& loaded) {
+  const TensorInfo* input = find_by(workload.inputs, &TensorInfo::name, wanted);
+  if (input == nullptr) input = covering(workload.inputs, stem_of(file));
+  if (input == nullptr) input = &workload.inputs.front();
+  if (!input->numbered) return input->name;
+  if (input->covers(stem_of(file))) return stem_of(file);
+  int number = 1;
+  while (loaded.contains(input->name + std::to_string(number))) ++number;
+  return input->name + std::to_string(number);
+}
+
+}  // namespace
+
+InputFiles match_inputs(const WorkloadInfo& workload, const std::vector<InputFile>& files,
+                        const std::string& wanted, const InputFiles& loaded) {
+  const auto refuse = [](const InputFile& file, const std::string& why) {
+    throw InputError(file.path.toStdString() + ": " + why);
+  };
+  if (workload.inputs.empty()) refuse(files.at(0), "this workload takes no input file");
+  if (files.size() == 1) return {{name_for_one(workload, files[0], wanted, loaded), files[0]}};
+  const auto example = [](const TensorInfo& input) {
+    return input.name + (input.numbered ? "1" : "") + ".npy";
+  };
+  InputFiles matched;
+  for (const auto& file : files) {
+    if (covering(workload.inputs, stem_of(file)) == nullptr) {
+      refuse(file, "its name does not say which input of " + workload.id +
+                       " it is; open it by itself, or use names like " +
+                       join(names_of(workload.inputs, example), ", "));
+    }
+    if (!matched.emplace(stem_of(file), file).second)
+      refuse(file, "another of the files is also for " + stem_of(file));
+  }
+  return matched;
+}
+
+InputFiles read_input_files(const std::map<std::string, std::string>& paths) {
+  InputFiles files;
+  for (const auto& [name, path] : paths) files[name] = read_input_file(QString::fromStdString(path));
+  return files;
+}
+
+}  // namespace gpulab

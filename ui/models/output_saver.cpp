@@ -1,0 +1,60 @@
+#include "ui/models/output_saver.hpp"
+
+#include "ui/models/background.hpp"
+#include "ui/models/input_matching.hpp"
+#include "ui/text.hpp"
+
+namespace gpulab {
+namespace {
+
+const Tensor* output_in(const RunState& state, const std::string& key, const std::string& output) {
+  const auto held = state.tensors.find(key);
+  return held != state.tensors.end() && held->second.contains(output) ? &held->second.at(output) : nullptr;
+}
+
+}  // namespace
+
+void OutputSaver::save(const RecordPtr& record, const Measurement& measurement, const std::string& output,
+                       const QString& path) {
+  if (const Tensor* held = output_in(record->state, measurement.key(), output)) {
+    files_.save_array(path, *held);
+    return;
+  }
+  Request request = record->run().request;
+  request.variants = {measurement.variant};
+  request.devices = {measurement.device};
+  in_background(
+      this,
+      [record, paths = request.input_files] {
+        return record->files.empty() ? read_input_files(paths) : record->files;
+      },
+      [=, this](const InputFiles& inputs) { run_again(request, inputs, output, path); },
+      [this](const QString& why) { emit failed(why); });
+}
+
+void OutputSaver::run_again(const Request& request, const InputFiles& inputs, const std::string& output,
+                            const QString& path) {
+  const auto not_saved = [this, path](const std::string& why) {
+    emit failed(path + " was not saved: " + qt(why));
+  };
+  if (lab_.running()) {
+    not_saved("its variant must run once more, and another run is under way");
+    return;
+  }
+  lab_.run_once(request, inputs, [=, this](const RunState& state) {
+    if (state.refusal || state.run.measurements.empty()) {
+      not_saved(state.refusal ? state.refusal->reason : "stopped");
+      return;
+    }
+    const Measurement& m = state.run.measurements.front();
+    const Tensor* tensor = output_in(state, m.key(), output);
+    if (tensor == nullptr) {
+      not_saved(m.status == Status::Ok ? m.variant + " has no output '" + output + "'" : m.reason);
+      return;
+    }
+    files_.save_array(path, *tensor);
+    if (m.faulty()) emit failed(qt(m.variant + " gave a wrong result, which is saved as it is"));
+  });
+}
+
+}  // namespace gpulab

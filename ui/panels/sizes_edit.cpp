@@ -1,0 +1,41 @@
+#include "ui/panels/sizes_edit.hpp"
+
+#include <QAbstractTextDocumentLayout>
+#include <QKeyEvent>
+#include <QRegularExpression>
+#include <QtMath>
+
+namespace gpulab {
+namespace {
+
+constexpr int longest_unspaced = 20;
+
+}  // namespace
+
+SizesEdit::SizesEdit() {
+  setAcceptRichText(false);
+  setAcceptDrops(false);
+  setTabChangesFocus(true);
+  setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  document()->setDocumentMargin(3);
+  const auto fit = [this](QSizeF size) { setFixedHeight(qCeil(size.height()) + 2 * frameWidth()); };
+  connect(document()->documentLayout(), &QAbstractTextDocumentLayout::documentSizeChanged, this, fit);
+  fit(document()->size());
+  connect(this, &QTextEdit::textChanged, this, [this] { emit edited(toPlainText()); });
+}
+
+void SizesEdit::show_sizes(const QString& text) {
+  // A long list gets spaces, so that lines break between its numbers.
+  static const QRegularExpression separator(" *[x,] *");
+  const QString spaced = text.size() > longest_unspaced ? QString(text).replace(separator, ", ") : text;
+  if (toPlainText() == text || toPlainText() == spaced) return;
+  const QSignalBlocker quiet(this);
+  setPlainText(spaced);
+}
+
+void SizesEdit::keyPressEvent(QKeyEvent* event) {
+  if (event->key() != Qt::Key_Return && event->key() != Qt::Key_Enter) QTextEdit::keyPressEvent(event);
+}
+
+}  // namespace gpulab
