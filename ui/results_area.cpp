@@ -72,6 +72,7 @@ QWidget* ResultsArea::make_corner() {
       tooltip(qt("Save one variant's result as a .npy file. The window keeps pictures, and up to " +
                  format_bytes(RequestForm::most_output_bytes) +
                  " of a run's other results. Past that, the variant runs once more.")));
+  save_output_->setMinimumWidth(fontMetrics().horizontalAdvance(save_output_->text()) + 40);
   save_output_->setEnabled(false);
   auto* corner = new QWidget;
   auto* layout = new QHBoxLayout(corner);

@@ -121,6 +121,9 @@ Headline headline(const Run& run) {
     if (timed(sides.gpu)) {
       result.qualifiers.push_back(format_seconds(sides.gpu->end_to_end->median) + " with transfers");
       result.qualifiers.emplace_back("no all-core CPU result to compare with");
+    } else if (run.is_transfer &&
+               std::ranges::none_of(run.measurements, [](const auto& m) { return m.on_gpu() && m.check; })) {
+      result.qualifiers.emplace_back("no GPU result, so nothing was transferred");
     }
   }
   if (timed(sides.gpu) && timed(sides.serial)) {

@@ -1,9 +1,11 @@
 #include <QAbstractItemModelTester>
 
+#include "compute/core/results_file.hpp"
 #include "tests/support/sample_run.hpp"
 #include "tests/support/suite.hpp"
 #include "ui/charts/bar_scale.hpp"
 #include "ui/imaging/difference_map.hpp"
+#include "ui/inspector/check_summary.hpp"
 #include "ui/inspector/picture_view.hpp"
 #include "ui/models/history.hpp"
 #include "ui/models/measurement_table.hpp"
@@ -90,6 +92,28 @@ class ViewsTest : public QObject {
     COMPARE_TEXT(bars.rows.at(3).bars.at(1).label, "0.500×");
     QVERIFY(bars.rows.at(4).bars.empty());
     COMPARE_TEXT(bars.rows.at(4).absent, "wrong");
+  }
+
+  void a_known_failure_is_marked_on_its_bar() {
+    const Run run = run_of({timed("cpu/simple", 1e-3, 1e-3, Verdict::ExpectedFailure)});
+    COMPARE_TEXT(time_bars(run, {}).rows.at(0).bars.at(0).label, "1.00 ms (expected-failure)");
+  }
+
+  void stages_are_shares_on_a_linear_axis() {
+    Measurement m = timed("cuda/tuned", 1e-3, 1e-3);
+    m.stages = {{"first", 1e-5}, {"second", 99e-5}};
+    QVERIFY(!BarScale(stage_bars(m)).logarithmic());
+    COMPARE_TEXT(stage_bars(m).rows.at(0).bars.at(0).remark, "1.0%");
+  }
+
+  void differences_in_words_survive_a_results_file() {
+    Run run = typical_run();
+    run.pair = {"cpu/<b>", "cuda/tuned",
+                compare(tensor_of<float>({4}, {1, 2, 3, 4}), tensor_of<float>({4}, {1, 2, 4, 1}))};
+    const QString path = write_scratch("pair.json", QByteArray::fromStdString(results_json({{}, {run}})));
+    const QString html = check_summary_html(read_results(path.toStdString()).runs.at(0));
+    VERIFY_CONTAINS(html, "cpu/&lt;b&gt; and cuda/tuned differ in 2 of 4 values");
+    VERIFY_CONTAINS(html, "The largest difference is 3.00, and the mean is 1.00.");
   }
 
   void the_table_is_a_sound_model() {

@@ -142,6 +142,28 @@ class FormTest : public QObject {
     COMPARE_TEXT(driver.text("file_x") + driver.text("file_y"), "y: y.npy");
   }
 
+  void a_whole_network_is_opened_at_once() {
+    WindowDriver driver;
+    driver.choose("device", "CPU only");
+    driver.choose_workload("mlp");
+    driver.type("widths", "7,7");
+    const QDir folder(data_path("golden/mlp-small"));
+    QStringList paths;
+    for (const QString& name : folder.entryList({"x.npy", "w*.npy", "b*.npy"}))
+      paths.push_back(folder.filePath(name));
+    driver.drop(paths);
+    QTRY_COMPARE(driver.text("file_w"), QString("w: %1 files").arg(paths.size() / 2));
+    driver.type("budget", "0.01");
+    driver.run_to_the_end();
+    driver.screenshot("network-files");
+    const Tensor expected = read_npy(folder.filePath("expected.logits.npy").toStdString()).tensor;
+    const Tensor saved = save_output(driver, "logits of cpu/simple…", "logits.npy");
+    QVERIFY(saved.shape() == expected.shape());
+    Difference difference;
+    for (std::int64_t i = 0; i < saved.elements(); ++i) difference.add(saved.at(i), expected.at(i));
+    QVERIFY(difference.relative_l2() < 2e-5);
+  }
+
   void a_large_output_stays_in_the_engine_until_it_is_saved() {
     WindowDriver driver;
     driver.choose("device", "CPU only");

@@ -24,6 +24,11 @@ double row_height(const BarRow& row) {
   return static_cast<double>(std::max<std::size_t>(1, row.bars.size())) + row_gap;
 }
 
+/// Where its label starts.
+double end_of(const Bar& bar, const BarScale& scale) {
+  return bar.value ? std::max(scale.position(bar.value->high), scale.origin()) : scale.origin();
+}
+
 }  // namespace
 
 // Qt's own bar series cannot start at 1 on a log axis, colour single bars or draw intervals. So each bar is
@@ -98,8 +103,7 @@ class BarChart::View : public PlainChartView {
       if (row.bars.empty()) write(scale.origin(), top - row_height(row) / 2, row.absent, muted_role);
     });
     for_each_bar([&](const Bar& bar, double y) {
-      const double end =
-          bar.value ? std::max(scale.position(bar.value->high), scale.origin()) : scale.origin();
+      const double end = end_of(bar, scale);
       write(end, y, bar.remark, muted_role, fontMetrics().horizontalAdvance(bar.label + "   "));
       write(end, y, bar.label, QPalette::Text);
       if (!bar.value || bar.value->low == bar.value->high) return;
@@ -156,13 +160,8 @@ class BarChart::View : public PlainChartView {
   void add_axes(const BarScale& scale) {
     const QFontMetrics metrics = fontMetrics();
     int names = 0;
-    int labels = metrics.horizontalAdvance("cancelled");
     for_each_row([&](const BarRow& row, double /*top*/) {
       names = std::max(names, metrics.horizontalAdvance(row.name));
-    });
-    for_each_bar([&](const Bar& bar, double /*y*/) {
-      labels = std::max(labels, metrics.horizontalAdvance(
-                                    bar.remark.isEmpty() ? bar.label : bar.label + "   " + bar.remark));
     });
 
     // The plot is placed by hand, so that the room for the labels can be known before they are drawn.
@@ -170,8 +169,16 @@ class BarChart::View : public PlainChartView {
     const QRectF plot(names + 20, 2.2 * line, std::max(width() - names - 26, 80),
                       height() - title_and_axis * line);
     chart()->setPlotArea(plot);
-    const double per_pixel =
-        (scale.reach() - scale.start()) / std::max(plot.width() - labels - 2 * label_gap, 30.0);
+    double per_pixel = 0;
+    const auto make_room = [&](double end, const QString& label) {
+      const double left_for_bar = plot.width() - metrics.horizontalAdvance(label) - 2 * label_gap;
+      per_pixel = std::max(per_pixel, (end - scale.start()) / std::max(left_for_bar, 30.0));
+    };
+    make_room(scale.reach(), {});
+    make_room(scale.origin(), "expected-failure");
+    for_each_bar([&](const Bar& bar, double /*y*/) {
+      make_room(end_of(bar, scale), bar.remark.isEmpty() ? bar.label : bar.label + "   " + bar.remark);
+    });
     start_ = scale.start();
     end_ = start_ + per_pixel * plot.width();
 

@@ -95,7 +95,7 @@ BarData series_bars(const Series& series) {
 }
 
 BarData stage_bars(const Measurement& measurement) {
-  BarData data{"Time by stage, each timed alone"};
+  BarData data{.title = "Time by stage, each timed alone", .parts = true};
   double total = 0;
   for (const auto& stage : measurement.stages) total += stage.seconds;
   for (const auto& [name, seconds] : measurement.stages) {

@@ -33,6 +33,8 @@ struct BarData {
   QString title;
   Unit unit = Unit::Seconds;
   std::vector<BarRow> rows{};
+  /// The bars are parts of one whole, which a log scale would hide.
+  bool parts = false;
 };
 
 /// `jobs` adds rows for variants that are yet to run, so that the chart does not jump as they finish.

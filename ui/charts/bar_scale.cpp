@@ -34,7 +34,7 @@ BarScale::BarScale(const BarData& data) : unit_(data.unit) {
     }
   }
   if (high <= 0) return;
-  logarithmic_ = low > 0 && high / low > widest_linear_span;
+  logarithmic_ = !data.parts && low > 0 && high / low > widest_linear_span;
   reach_ = position(high);
   if (!logarithmic_) return;
   // Ratios grow from 1, to either side. Times start at a power of ten that leaves the shortest bar visible.

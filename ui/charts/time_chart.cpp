@@ -17,6 +17,7 @@ namespace gpulab {
 namespace {
 
 constexpr int gap = 4;
+constexpr int time_divisions = 4;
 // So that a line at the top of its range is not half cut off.
 constexpr double headroom = 1.04;
 
@@ -45,12 +46,9 @@ class TimeChart::View : public PlainChartView {
  public:
   View() : times_(new QValueAxis), values_(new QValueAxis) {
     for (QValueAxis* axis : {times_, values_}) {
-      axis->setLabelsVisible(false);
-      axis->setLineVisible(false);
+      axis->setVisible(false);
       chart()->addAxis(axis, axis == times_ ? Qt::AlignBottom : Qt::AlignLeft);
     }
-    times_->setTickCount(5);
-    values_->setTickType(QValueAxis::TicksDynamic);
     setRenderHint(QPainter::Antialiasing);
   }
 
@@ -106,6 +104,18 @@ class TimeChart::View : public PlainChartView {
     return parts.join('\n');
   }
 
+  // Qt leaves its own grid where it was when a plot that is placed by hand is resized.
+  void drawBackground(QPainter* painter, const QRectF& area) override {
+    PlainChartView::drawBackground(painter, area);
+    const QRect plot = chart()->plotArea().toRect();
+    const QColor colour = palette().color(QPalette::Midlight);
+    for (int i = 0; i <= time_divisions; ++i)
+      painter->fillRect(plot.left() + plot.width() * i / time_divisions, plot.top(), 1, plot.height(),
+                        colour);
+    for (const double tick : ticks_)
+      painter->fillRect(plot.left(), qRound(y_of(tick)), plot.width(), 1, colour);
+  }
+
   void drawForeground(QPainter* painter, const QRectF& /*area*/) override {
     const QRectF plot = chart()->plotArea();
     const double line = fontMetrics().height();
@@ -126,11 +136,9 @@ class TimeChart::View : public PlainChartView {
     painter->drawText(foot, Qt::AlignLeft, ago(data_.span));
     painter->drawText(foot, Qt::AlignRight, "now");
     if (series_.isEmpty()) painter->drawText(plot, Qt::AlignCenter, "N/A: not reported");
-    for (int i = 0; !series_.isEmpty() && i * values_->tickInterval() <= values_->max(); ++i) {
-      const double value = i * values_->tickInterval();
-      const double y = plot.bottom() - plot.height() * value / values_->max();
-      painter->drawText(QRectF(0, y - line, plot.left() - gap, 2 * line), Qt::AlignVCenter | Qt::AlignRight,
-                        QString::number(value));
+    for (const double tick : ticks_) {
+      painter->drawText(QRectF(0, y_of(tick) - line, plot.left() - gap, 2 * line),
+                        Qt::AlignVCenter | Qt::AlignRight, series_.isEmpty() ? "" : QString::number(tick));
     }
     for (const auto& band : data_.bands) draw_band(*painter, band);
   }
@@ -143,9 +151,13 @@ class TimeChart::View : public PlainChartView {
     }
     const double step = round_step(top / most_steps);
     times_->setRange(-data_.span, 0);
-    values_->setTickInterval(step);
-    values_->setRange(0, headroom * step * std::ceil(top / step));
-    for (QValueAxis* axis : {times_, values_}) axis->setGridLineColor(palette().color(QPalette::Midlight));
+    ticks_ = {0};
+    while (ticks_.back() < top) ticks_.push_back(step * static_cast<double>(ticks_.size()));
+    values_->setRange(0, headroom * ticks_.back());
+  }
+
+  double y_of(double value) const {
+    return chart()->plotArea().bottom() - chart()->plotArea().height() * value / values_->max();
   }
 
   /// Series are reused, since making one is slow.
@@ -178,6 +190,7 @@ class TimeChart::View : public PlainChartView {
   TimeData data_;
   QValueAxis* times_;
   QValueAxis* values_;
+  std::vector<double> ticks_;
   QList<QLineSeries*> series_;
 };
 

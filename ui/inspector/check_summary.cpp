@@ -16,10 +16,10 @@ QString pair_html(const Run& run) {
   if (d.differing == 0)
     return "<h3>" + escaped(both + " are identical, in " + (d.compared > 1 ? "all " : "their ") + all) +
            ".</h3>";
-  const std::string size = d.non_finite > 0 ? format_count(d.non_finite) + " of them by NaN or infinity."
-                                            : "The largest difference is " + format_significant(d.max_abs) +
-                                                  ", and the relative L2 distance " +
-                                                  format_significant(d.relative_l2()) + ".";
+  const std::string size = std::isinf(d.max_abs)
+                               ? "In some, only one of them has NaN or infinity."
+                               : "The largest difference is " + format_significant(d.max_abs) +
+                                     ", and the mean is " + format_significant(d.mean_abs()) + ".";
   return "<h3>" + escaped(both + " differ in " + format_count(d.differing) + " of " + all) + ".</h3><p>" +
          escaped(size) + "</p>";
 }

@@ -29,9 +29,9 @@ std::string outcome(const Record& record) {
 
 QString caption(const Record& record) {
   const Request& request = record.run().request;
-  const QString what = request.input_files.empty()
-                           ? qt(request.preset)
-                           : QFileInfo(qt(request.input_files.begin()->second)).fileName();
+  const auto& files = request.input_files;
+  QString what = files.empty() ? qt(request.preset) : QFileInfo(qt(files.begin()->second)).fileName();
+  if (files.size() > 1) what = qt(format_count(std::ssize(files), "file"));
   const std::string summary = record.earlier.empty() ? record.run().summary
                                                      : format_count(std::ssize(record.earlier) + 1, "run") +
                                                            ", by " + request.series_key;

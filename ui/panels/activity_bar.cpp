@@ -47,6 +47,7 @@ ActivityBar::ActivityBar()
   gpu_->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
   gpu_->setToolTip(
       tooltip("The GPU's utilisation, temperature, power and memory. The Monitor tab has more."));
+  gpu_->setContentsMargins(12, 0, 0, 0);
   gpu_->hide();
   setMinimumHeight(stop_->sizeHint().height() + 6);
   activity_->hide();

@@ -37,7 +37,7 @@ void HeadlinePanel::show_record(const Record& record, const Series& series) {
   if (record.running) {
     // Until the last variant is in, any speedup would be against a baseline that may yet be beaten.
     answer.sentence = "Measuring…";
-    answer.qualifiers = {run.request.workload + " " + run.summary};
+    answer.qualifiers = {"workload " + run.request.workload + ", " + run.summary};
     answer.details.clear();
   } else if (record.state.stopped) {
     answer.qualifiers.emplace_back("stopped early");

@@ -23,6 +23,7 @@ HistoryPanel::HistoryPanel(History& history) : history_(history), list_(new QLis
   list_->setAccessibleName("History");
   list_->setModel(&history);
   list_->setSpacing(3);
+  list_->setWordWrap(true);
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   setMinimumWidth(width_in_characters * fontMetrics().averageCharWidth());
   auto* layout = new QVBoxLayout(this);

@@ -87,6 +87,7 @@ QLayout* MonitorPage::make_top_row() {
 QWidget* MonitorPage::make_details() {
   auto* fields = new QGridLayout;
   fields->setVerticalSpacing(2);
+  fields->setHorizontalSpacing(8);
   constexpr int rows = (listed_fields.size() + 1) / 2;
   for (int i = 0; i < std::ssize(listed_fields); ++i) {
     const StatusField& field = *find_by(status_fields(), &StatusField::key, listed_fields.at(i));
@@ -115,6 +116,7 @@ QWidget* MonitorPage::make_details() {
   auto* details = new QWidget;
   auto* layout = new QHBoxLayout(details);
   layout->setContentsMargins(4, 4, 0, 0);
+  layout->setSpacing(14);
   layout->addLayout(fields, 5);
   layout->addWidget(table, 3);
   return details;
