@@ -14,9 +14,10 @@ import subprocess
 from dataclasses import dataclass
 from typing import Any
 
+import torch
+
 import clocks
 import peers
-import torch
 
 
 @dataclass

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import torch
+
 from clocks import on_device, on_host
 
 Timed = tuple[str, float]

@@ -12,9 +12,19 @@ namespace gpulab::test {
 using MakeSuite = std::unique_ptr<QObject> (*)();
 bool register_suite(const char* name, MakeSuite make) noexcept;
 
-#define GPULAB_SUITE(Class, name)                                                       \
-  [[maybe_unused]] static const bool Class##_registered = gpulab::test::register_suite( \
-      name, []() -> std::unique_ptr<QObject> { return std::make_unique<Class>(); })
+template <class Suite>
+std::unique_ptr<QObject> make_suite() {
+  return std::make_unique<Suite>();
+}
+
+template <class Suite, bool OnGpu>
+std::unique_ptr<QObject> make_device_suite() {
+  return std::make_unique<Suite>(OnGpu ? "cuda:0" : "cpu");
+}
+
+#define GPULAB_SUITE(Class, name)                         \
+  [[maybe_unused]] static const bool Class##_registered = \
+      gpulab::test::register_suite(name, gpulab::test::make_suite<Class>)
 
 /// A suite that runs once on the CPU and once on the GPU, as "NAME.cpu" and "NAME.cuda".
 class DeviceSuite : public QObject {
@@ -37,13 +47,13 @@ class DeviceSuite : public QObject {
   std::string device_;
 };
 
-#define GPULAB_GPU_SUITE(Class, name)                                               \
-  [[maybe_unused]] static const bool Class##_on_gpu = gpulab::test::register_suite( \
-      name ".cuda", []() -> std::unique_ptr<QObject> { return std::make_unique<Class>("cuda:0"); })
+#define GPULAB_GPU_SUITE(Class, name)                 \
+  [[maybe_unused]] static const bool Class##_on_gpu = \
+      gpulab::test::register_suite(name ".cuda", gpulab::test::make_device_suite<Class, true>)
 
-#define GPULAB_DEVICE_SUITE(Class, name)                                                         \
-  [[maybe_unused]] static const bool Class##_on_cpu = gpulab::test::register_suite(              \
-      name ".cpu", []() -> std::unique_ptr<QObject> { return std::make_unique<Class>("cpu"); }); \
+#define GPULAB_DEVICE_SUITE(Class, name)                                                        \
+  [[maybe_unused]] static const bool Class##_on_cpu =                                           \
+      gpulab::test::register_suite(name ".cpu", gpulab::test::make_device_suite<Class, false>); \
   GPULAB_GPU_SUITE(Class, name)
 
 /// A file of tests/data, in the source tree or an installed one.
