@@ -21,7 +21,7 @@ def on_device(call: Call, samples: int = 25) -> float:
 
     def sample() -> float:
         flush_buffer().amax()
-        torch.cuda._sleep(1_500_000)
+        torch.cuda._sleep(400_000)
         begin.record()
         call()
         end.record()
@@ -44,8 +44,11 @@ def on_host(call: Call, samples: int = 7) -> float:
 
 
 def after_warm_up(sample: Callable[[], float], samples: int) -> float:
+    """A quarter of a second is as long as gpulab warms up, and long enough for a card to reach its power cap."""
     sample()
-    sample()
+    begin = time.perf_counter()
+    while time.perf_counter() - begin < 0.25:
+        sample()
     return statistics.median(sample() for _ in range(samples))
 
 

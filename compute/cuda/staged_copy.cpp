@@ -5,13 +5,37 @@
 #include <cstring>
 #include <exception>
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 namespace gpulab::cuda {
 namespace {
 
 // Smaller chunks spend their time in the driver; larger ones leave the link idle at the start.
 constexpr std::size_t smallest_chunk = 256U << 10U;
-constexpr std::size_t largest_chunk = 2U << 20U;
+constexpr std::size_t largest_chunk = 1U << 20U;
 constexpr int most_lanes = 16;
+
+// The host's memory is what limits a staged copy. An ordinary store first reads the line that it overwrites,
+// and a streaming store does not. Four stretches at once keep more reads under way.
+void copy_past_cache(std::byte* to, const std::byte* from, std::size_t bytes) {
+  std::size_t streamed = 0;
+#ifdef __SSE2__
+  constexpr std::size_t line = 64;
+  if (reinterpret_cast<std::uintptr_t>(to) % line == 0) streamed = bytes / (4 * line) * (4 * line);
+  for (std::size_t first = 0; first < streamed / 4; first += line) {
+    for (std::size_t start = first; start < streamed; start += streamed / 4) {
+      for (std::size_t i = 0; i < line; i += sizeof(__m128i)) {
+        _mm_stream_si128(reinterpret_cast<__m128i*>(to + start + i),
+                         _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + start + i)));
+      }
+    }
+  }
+  _mm_sfence();
+#endif
+  std::memcpy(to + streamed, from + streamed, bytes - streamed);
+}
 
 /// The chunks of one lane: every `stride` bytes from `first`.
 struct Chunks {
@@ -40,7 +64,7 @@ template <class Work>
 void StagedCopy::on_every_lane(std::size_t bytes, const Work& work) {
   const std::size_t lanes = lanes_.size();
   const std::size_t chunk =
-      std::clamp(bytes / (4 * lanes) / smallest_chunk * smallest_chunk, smallest_chunk, largest_chunk);
+      std::clamp(bytes / lanes / smallest_chunk * smallest_chunk, smallest_chunk, largest_chunk);
   std::atomic<bool> failed = false;
   std::exception_ptr first_error;
 #pragma omp parallel for num_threads(lanes) schedule(static, 1)
@@ -62,7 +86,7 @@ void StagedCopy::upload(std::byte* target, const std::byte* host, std::size_t by
     for (std::size_t i = 0; chunks.has(i); ++i) {
       const Slot& slot = lane.slots.at(i % 2);
       if (i >= 2) check(cudaEventSynchronize(slot.copied.get()));
-      std::memcpy(slot.pinned, host + chunks.offset(i), chunks.length(i));
+      copy_past_cache(slot.pinned, host + chunks.offset(i), chunks.length(i));
       check(cudaMemcpyAsync(target + chunks.offset(i), slot.pinned, chunks.length(i), cudaMemcpyHostToDevice,
                             lane.stream.get()));
       if (chunks.has(i + 2)) check(cudaEventRecord(slot.copied.get(), lane.stream.get()));
@@ -85,7 +109,7 @@ void StagedCopy::download(std::byte* host, const std::byte* source, std::size_t 
       request(i + 1);
       const Slot& slot = lane.slots.at(i % 2);
       check(cudaEventSynchronize(slot.copied.get()));
-      std::memcpy(host + chunks.offset(i), slot.pinned, chunks.length(i));
+      copy_past_cache(host + chunks.offset(i), slot.pinned, chunks.length(i));
     }
   });
 }

@@ -55,7 +55,7 @@ inline dnnl::primitive_attr with_relu() {
 
 /// How many of `items` to give one call, which cannot be stopped: about a tenth of a second's worth.
 inline std::int64_t items_per_call(std::int64_t items, double flops_each, const Workers& workers) {
-  const double calls = std::ceil(static_cast<double>(items) * flops_each / (6e9 * workers.threads()));
+  const double calls = std::ceil(static_cast<double>(items) * flops_each / (4.5e9 * workers.threads()));
   return static_cast<std::int64_t>(std::ceil(static_cast<double>(items) / calls));
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <cstdint>
+#include <cstring>
 
 namespace gpulab {
 
@@ -10,5 +10,14 @@ struct alignas(16) Wide {
   static constexpr int count = 16 / sizeof(T);
   T values[count];
 };
+
+/// Tells the caches that the values will not be wanted again.
+template <class T>
+__device__ Wide<T> load_once(const Wide<T>* address) {
+  const int4 bits = __ldcs(reinterpret_cast<const int4*>(address));
+  Wide<T> loaded;
+  memcpy(&loaded, &bits, sizeof loaded);
+  return loaded;
+}
 
 }  // namespace gpulab

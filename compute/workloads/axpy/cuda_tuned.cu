@@ -8,7 +8,7 @@
 namespace gpulab::axpy {
 namespace {
 
-constexpr int block_threads = 256;
+constexpr int block_threads = 512;
 
 template <class T>
 __global__ void __launch_bounds__(block_threads)

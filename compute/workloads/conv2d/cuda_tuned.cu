@@ -1,76 +1,97 @@
 // Conv2d, step 3 of 4: register tiling.
-// Step 2 read shared memory twice for every multiply-add. Here a thread keeps a row of 16 pixels x 4 filters
-// in registers. One row of a 7x7 filter then takes 13 loads for 448 multiply-adds, because the pixels share
+// Step 2 read shared memory twice for every multiply-add. Here a thread keeps 2 rows of 8 pixels x 4 filters
+// in registers. One row of a 7x7 filter then takes 14 loads for 448 multiply-adds, because the pixels share
 // their weights, the filters share their inputs, and the next column needs the same inputs moved by one.
+//
+// Why two rows, and not one of 16? Odd and even registers lie in two banks, and a multiply-add waits if its
+// input and its sum are in the same one. Along one row, each sum would meet odd and even inputs in turn.
 #include "compute/workloads/conv2d/tiles.cuh"
 
 namespace gpulab::conv2d {
 namespace {
 
-class RowOfSums {
+template <int Length>
+class RowsOfSums {
  public:
+  // A layer with few filters gets shorter rows, which leaves fewer threads for each pixel.
+  static constexpr int filters = 4 * Length;
+  static constexpr bool rounds = false;
   __device__ static float round(float value) { return value; }
+  __device__ static void begin() {}
 
-  __device__ RowOfSums(const Layer& layer, const Tile& tile) {
-    const float4 bias = load_four(layer, layer.b, tile.first_filter + filter());
-    for (float4& sum : sums_) sum = bias;
+  static int weights_in(const Pass& pass) { return pass.channels * pass.rows * pass.columns * filters; }
+  __device__ static Weight weight_at(const Pass& pass, int slot) {
+    const int tap = slot / filters;
+    return {tap / pass.columns / pass.rows, tap / pass.columns % pass.rows, tap % pass.columns,
+            slot % filters};
   }
 
   // Registers cannot be indexed at run time, so there is an unrolled loop for each width of filter.
   template <int Columns = most_pass_side>
-  __device__ void add(const Staged& staged, const Pass& pass) {
+  __device__ void add(const Plane* patch, const float4* weights, const Pass& pass) {
     if constexpr (Columns > 1) {
-      if (pass.columns < Columns) return add<Columns - 1>(staged, pass);
+      if (pass.columns < Columns) return add<Columns - 1>(patch, weights, pass);
     }
-    const auto* weights = staged.weights;
+    weights += quad();
     for (int channel = 0; channel < pass.channels; ++channel) {
+      const float2* inputs = &patch[channel].pairs[row()][column()];
 #pragma unroll 1
-      for (int r = 0; r < pass.rows; ++r, weights += Columns)
-        add_filter_row<Columns>(staged.patch[channel][row() + r], weights);
+      for (int r = 0; r < pass.rows; ++r, inputs += patch_side, weights += Columns * quads)
+        add_filter_row<Columns>(inputs, weights);
     }
   }
 
-  __device__ void store(const Layer& layer, const Tile& tile) const {
-    if (tile.top + row() >= layer.out_height) return;
-    float* pixel = out_pixel(layer, tile.image, tile.top + row(), tile.left);
+  template <bool Aligned>
+  __device__ void write(const Layer& layer, const Tile& tile, int first_filter, const float4* bias) const {
+    const Writer<Aligned> writer(layer, tile, row(), column(), first_filter + 4 * quad(), bias[quad()]);
 #pragma unroll
-    for (int i = 0; i < tile_side; ++i, pixel += layer.filters) {
-      if (tile.left + i < layer.out_width) store_four(layer, pixel, tile.first_filter + filter(), sums_[i]);
-    }
+    for (int i = 0; i < 2 * Length; ++i)
+      writer.write(i % 2 * half_side, i / 2, {sums_[0][i], sums_[1][i], sums_[2][i], sums_[3][i]});
   }
 
  private:
-  // Eight neighbouring threads hold one pixel's 32 filters, so together they write a whole cache line.
-  __device__ static int row() { return static_cast<int>(threadIdx.x / 8); }
-  __device__ static int filter() { return static_cast<int>(4 * (threadIdx.x % 8)); }
+  // Neighbouring threads hold the same pixels' next filters, so together they write whole cache lines.
+  static constexpr int quads = filters / 4;
+  __device__ static int quad() { return static_cast<int>(threadIdx.x % quads); }
+  __device__ static int column() { return static_cast<int>(threadIdx.x % tile_side / quads * Length); }
+  __device__ static int row() { return static_cast<int>(threadIdx.x / tile_side); }
 
   template <int Columns>
-  __device__ void add_filter_row(const float* patch_row, const float (*weights)[tile_filters + 4]) {
-    alignas(16) float inputs[patch_side];
+  __device__ void add_filter_row(const float2* patch_row, const float4* weights) {
+    alignas(16) float inputs[2 * (Length + most_pass_side - 1)];
 #pragma unroll
-    for (int i = 0; i < tile_side + Columns - 1; i += 4) {
-      *reinterpret_cast<float4*>(inputs + i) = *reinterpret_cast<const float4*>(patch_row + i);
-    }
+    for (int i = 0; i < (Length + Columns) / 2; ++i)
+      reinterpret_cast<float4*>(inputs)[i] = reinterpret_cast<const float4*>(patch_row)[i];
 #pragma unroll
-    for (int column = 0; column < Columns; ++column) {
-      const float4 w = *reinterpret_cast<const float4*>(&weights[column][filter()]);
+    for (int c = 0; c < Columns; ++c, weights += quads) {
+      const float4 four = *weights;
+      const float w[4] = {four.x, four.y, four.z, four.w};
 #pragma unroll
-      for (int i = 0; i < tile_side; ++i) {
-        sums_[i].x += inputs[i + column] * w.x;
-        sums_[i].y += inputs[i + column] * w.y;
-        sums_[i].z += inputs[i + column] * w.z;
-        sums_[i].w += inputs[i + column] * w.w;
+      for (int f = 0; f < 4; ++f) {
+#pragma unroll
+        for (int step = 0; step < 2 * Length; ++step) {
+          // To and fro, so that each multiply-add shares a factor with the one before, which spares a
+          // register read.
+          const int i = f % 2 == 0 ? step : 2 * Length - 1 - step;
+          sums_[f][i] += inputs[i + 2 * c] * w[f];
+        }
       }
     }
   }
 
-  float4 sums_[tile_side];
+  float sums_[4][2 * Length];
 };
 
 }  // namespace
 
 Kernel cuda_tuned(Execution& execution) {
-  return in_tiles<RowOfSums>(execution);
+  return on_gpu(execution, [&](const Layer& layer) {
+    // Filters past the last are wasted work, and each group costs about six filters' worth in fetching.
+    const auto cost = [&](int filters) { return blocks_for(layer.filters, filters) * (filters + 6); };
+    if (cost(32) <= std::min(cost(16), cost(8))) return in_tiles<RowsOfSums<8>>(execution, layer);
+    return cost(16) <= cost(8) ? in_tiles<RowsOfSums<4>>(execution, layer)
+                               : in_tiles<RowsOfSums<2>>(execution, layer);
+  });
 }
 
 }  // namespace gpulab::conv2d

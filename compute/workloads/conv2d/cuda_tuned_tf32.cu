@@ -25,78 +25,92 @@ __device__ void multiply_add(float4& sums, [[maybe_unused]] float4 inputs, [[may
 #endif
 }
 
-// A warp makes 4 rows of the tile, each as 4 products of 8 filters. Which filter is which column is ours to
-// choose: product j has filters j, 16 + j, 4 + j, 20 + j and so on. Then a thread's weights and its sums are
-// both four neighbouring filters, and move as one float4.
+/// The inputs of the taps that fill up a last eight. A zero weight would not do, since 0 x infinity is NaN.
+__shared__ float2 no_inputs[(warp_rows + most_pass_side - 1) * patch_side];
+
+// 16 pixels are 8 of a row in the tile's upper half, and their pairs in the lower. A warp makes 4 such rows,
+// each as 4 products of 8 filters. Its eight taps at a time all come from one
+// row of the filter, because the same eight of the next filter row meet the same inputs, one tile row up.
 class WarpOfSums {
  public:
+  static constexpr int filters = 32;
   // The tensor core would cut the low bits off, which errs always the same way.
+  static constexpr bool rounds = true;
   __device__ static float round(float value) {
-#if __CUDA_ARCH__ >= 800
-    asm("{ .reg .b32 t; cvt.rna.tf32.f32 t, %0; mov.b32 %0, t; }" : "+f"(value));
-#endif
-    return value;
+    const float leading_bit = __uint_as_float(__float_as_uint(value) & 0xFF800000U);
+    return value + leading_bit * 0x1p-11F;  // Half of the last place that is kept.
+  }
+  __device__ static void begin() {
+    for (unsigned i = threadIdx.x; i < sizeof no_inputs / sizeof(float2); i += tile_threads)
+      no_inputs[i] = {};
   }
 
-  __device__ WarpOfSums(const Layer& layer, const Tile& tile) {
-    const float4 low = load_four(layer, layer.b, tile.first_filter + 4 * member());
-    const float4 high = load_four(layer, layer.b, tile.first_filter + 4 * member() + 16);
-    for (auto& row : sums_) {
-      row[0] = {low.x, high.x, low.x, high.x};
-      row[1] = {low.y, high.y, low.y, high.y};
-      row[2] = {low.z, high.z, low.z, high.z};
-      row[3] = {low.w, high.w, low.w, high.w};
+  // For each eight taps and filter row, each thread finds its weights as two float4, for two products each.
+  // Which filter is which column is ours to choose, so that a thread ends up with four neighbouring filters.
+  static int weights_in(const Pass& pass) { return pass.padded_taps() * filters; }
+  __device__ static Weight weight_at(const Pass& pass, int slot) {
+    const int lane = slot / 4 % 32;
+    const int tap = slot / 256 / pass.rows * 8 + lane % 4 + slot % 2 * 4;
+    const int filter = slot / 128 % 2 * 16 + lane / 8 * 4 + slot / 2 % 2 * 2 + lane / 4 % 2;
+    return {tap / pass.columns, slot / 256 % pass.rows, tap % pass.columns, filter};
+  }
+
+  template <int Rows = most_pass_side>
+  __device__ void add(const Plane* patch, const float4* weights, const Pass& pass) {
+    if constexpr (Rows > 1) {
+      if (pass.rows < Rows) return add<Rows - 1>(patch, weights, pass);
+    }
+    const int taps = pass.channels * pass.columns;
+    const auto inputs_of = [&](int tap) {
+      const int channel = (tap >= pass.columns) + (tap >= 2 * pass.columns) + (tap >= 3 * pass.columns);
+      return tap < taps ? &patch[channel].pairs[first_row()][column() + tap - channel * pass.columns]
+                        : no_inputs;
+    };
+    weights += threadIdx.x % 32;
+#pragma unroll 1
+    for (int first = 0; first < taps; first += 8, weights += Rows * 64) {
+      add_eight_taps<Rows>(inputs_of(first + member()), inputs_of(first + member() + 4), weights);
     }
   }
 
-  __device__ void add(const Staged& staged, const Pass& pass) {
-    int tap = member();
-#pragma unroll 2
-    for (int left = pass.taps(); left >= 8; left -= 8, tap += 8) add_eight_taps(staged, tap, true, true);
-    if (pass.taps() % 8 != 0) add_eight_taps(staged, tap, tap < pass.taps(), tap + 4 < pass.taps());
-  }
-
-  __device__ void store(const Layer& layer, const Tile& tile) const {
-    const int filter = tile.first_filter + 4 * member();
-    const int column = tile.left + group();
+  template <bool Aligned>
+  __device__ void write(const Layer& layer, const Tile& tile, int first_filter, const float4* bias) const {
 #pragma unroll
-    for (int i = 0; i < warp_rows; ++i) {
-      if (tile.top + first_row() + i >= layer.out_height) return;
-      float* pixel = out_pixel(layer, tile.image, tile.top + first_row() + i, column);
-      const float4* s = sums_[i];
-      if (column < layer.out_width) {
-        store_four(layer, pixel, filter, {s[0].x, s[1].x, s[2].x, s[3].x});
-        store_four(layer, pixel, filter + 16, {s[0].y, s[1].y, s[2].y, s[3].y});
-      }
-      if (column + 8 < layer.out_width) {
-        store_four(layer, pixel + 8 * layer.filters, filter, {s[0].z, s[1].z, s[2].z, s[3].z});
-        store_four(layer, pixel + 8 * layer.filters, filter + 16, {s[0].w, s[1].w, s[2].w, s[3].w});
+    for (int j = 0; j < 4; j += 2) {
+      const Writer<Aligned> writer(layer, tile, first_row(), column(), first_filter + 8 * j + 4 * member(),
+                                   bias[2 * j + member()]);
+#pragma unroll
+      for (int i = 0; i < warp_rows; ++i) {
+        const float4 a = sums_[i][j];
+        const float4 b = sums_[i][j + 1];
+        writer.write(i, 0, {a.x, a.y, b.x, b.y});
+        writer.write(i + half_side, 0, {a.z, a.w, b.z, b.w});
       }
     }
   }
 
  private:
-  __device__ static int first_row() { return static_cast<int>(threadIdx.x / 32 * warp_rows); }
-  __device__ static int group() { return static_cast<int>(threadIdx.x % 32 / 4); }
+  __device__ static int first_row() { return static_cast<int>(threadIdx.x / 64 * warp_rows); }
+  __device__ static int column() { return static_cast<int>(threadIdx.x % 64 / 4); }
   __device__ static int member() { return static_cast<int>(threadIdx.x % 4); }
 
-  /// The last eight taps may be short. Both factors of a missing one are zero, since 0 x NaN is not.
-  __device__ void add_eight_taps(const Staged& staged, int tap, bool has_first, bool has_second) {
-    const int filter = group() / 2 * 4 + group() % 2 * 16;
-    const float4 w0 = has_first ? *reinterpret_cast<const float4*>(&staged.weights[tap][filter]) : float4{};
-    const float4 w1 =
-        has_second ? *reinterpret_cast<const float4*>(&staged.weights[tap + 4][filter]) : float4{};
-    const float* corner = &staged.patch[0][first_row()][group()];
-    const float* x0 = corner + (has_first ? staged.offsets[tap] : 0);
-    const float* x1 = corner + (has_second ? staged.offsets[tap + 4] : 0);
+  template <int Rows>
+  __device__ void add_eight_taps(const float2* first, const float2* second, const float4* weights) {
+    float4 inputs[warp_rows + Rows - 1];
 #pragma unroll
-    for (int i = 0; i < warp_rows; ++i, x0 += patch_side, x1 += patch_side) {
-      const float4 inputs{has_first ? x0[0] : 0, has_first ? x0[8] : 0, has_second ? x1[0] : 0,
-                          has_second ? x1[8] : 0};
-      multiply_add(sums_[i][0], inputs, {w0.x, w1.x});
-      multiply_add(sums_[i][1], inputs, {w0.y, w1.y});
-      multiply_add(sums_[i][2], inputs, {w0.z, w1.z});
-      multiply_add(sums_[i][3], inputs, {w0.w, w1.w});
+    for (int i = 0; i < warp_rows + Rows - 1; ++i, first += patch_side, second += patch_side)
+      inputs[i] = {first->x, first->y, second->x, second->y};
+#pragma unroll
+    for (int r = 0; r < Rows; ++r) {
+#pragma unroll
+      for (int j = 0; j < 4; j += 2, weights += 32) {
+        const float4 w = *weights;
+#pragma unroll
+        for (int i = 0; i < warp_rows; ++i) {
+          multiply_add(sums_[i][j], inputs[i + r], {w.x, w.y});
+          multiply_add(sums_[i][j + 1], inputs[i + r], {w.z, w.w});
+        }
+      }
     }
   }
 
@@ -107,7 +121,7 @@ class WarpOfSums {
 
 Kernel cuda_tuned_tf32(Execution& execution) {
   require_ampere(execution);
-  return in_tiles<WarpOfSums>(execution);
+  return on_gpu(execution, [&](const Layer& layer) { return in_tiles<WarpOfSums>(execution, layer); });
 }
 
 }  // namespace gpulab::conv2d

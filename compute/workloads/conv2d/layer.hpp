@@ -32,7 +32,9 @@ struct Sizes {
   GPULAB_ANY_DEVICE std::int64_t out_pixels() const { return batch * out_height * out_width; }
   GPULAB_ANY_DEVICE std::int64_t outputs() const { return out_pixels() * filters; }
   GPULAB_ANY_DEVICE bool inside(int row, int column) const {
-    return row >= 0 && row < height && column >= 0 && column < width;
+    // As unsigned, a negative number is too large.
+    return static_cast<unsigned>(row) < static_cast<unsigned>(height) &&
+           static_cast<unsigned>(column) < static_cast<unsigned>(width);
   }
 
   std::int64_t batch;

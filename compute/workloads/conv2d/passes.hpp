@@ -13,16 +13,16 @@
 namespace gpulab::conv2d {
 
 inline constexpr int most_pass_side = 9;
-inline constexpr int most_pass_channels = 8;
-inline constexpr int most_pass_taps = 200;
+inline constexpr int most_pass_channels = 4;
+inline constexpr int most_pass_taps = 224;
 
-/// Its taps are numbered by channel, then row, then column.
 struct Pass {
   int first_row, rows;
   int first_column, columns;
   int first_channel, channels;
 
-  GPULAB_ANY_DEVICE int taps() const { return channels * rows * columns; }
+  /// Tensor cores take a row's taps eight at a time.
+  int padded_taps() const { return rows * ((channels * columns + 7) / 8 * 8); }
 };
 
 inline std::vector<Pass> passes_of(const Sizes& sizes) {
@@ -35,7 +35,7 @@ inline std::vector<Pass> passes_of(const Sizes& sizes) {
   std::vector<Pass> passes;
   for (const auto& [first_row, rows] : pieces) {
     for (const auto& [first_column, columns] : pieces) {
-      const int most = std::min(most_pass_channels, most_pass_taps / (rows * columns));
+      const int most = std::min(most_pass_channels, most_pass_taps / rows / 8 * 8 / columns);
       for (int channel = 0; channel < sizes.channels; channel += most) {
         passes.push_back(
             {first_row, rows, first_column, columns, channel, std::min(most, sizes.channels - channel)});

@@ -1,158 +1,139 @@
-// What steps 3 and 4 share: how a block gets its inputs and weights into shared memory.
+// What steps 3 and 4 share: the loop that keeps a block supplied with inputs and weights.
 //
-// A block makes tiles of 16 x 16 pixels x 32 filters. Neighbouring pixels read mostly the same inputs, so it
-// loads the patch under the whole tile once: 22 x 22 pixels for a 7x7 filter, where step 2 loaded 256 x 49.
-// It then goes on to further tiles, and keeps the weights if it can.
+// Neighbouring pixels read mostly the same inputs, so a block fetches the patch under a whole tile once:
+// 22 x 22 pixels for a 7x7 filter, where step 2 fetched 256 x 49. It makes tile after tile, keeps its weights
+// if it can, and fetches the next patch while it works on this one.
+//
+// A step supplies `Sums`, one thread's share of a tile, with:
+//   filters         how many a block makes
+//   weight_at       the order in which it wants a pass's weights, and `weights_in`, their number
+//   begin           what a block does once
+//   round           what is done to each input and weight, if `rounds`
+//   add, write      one pass, and the end
 #pragma once
 
-#include <limits>
-
-#include "compute/workloads/conv2d/passes.hpp"
 #include "compute/workloads/conv2d/stages.hpp"
+#include "compute/workloads/conv2d/tile.cuh"
 #include "compute/workloads/launch.cuh"
 
 namespace gpulab::conv2d {
 
-inline constexpr int tile_side = 16;
-inline constexpr int tile_filters = 32;
-inline constexpr int tile_threads = 128;
-// While one block waits for its patch, the others compute.
+// Holds a thread to 128 registers. While one block waits, the others compute.
 inline constexpr int resident_blocks = 4;
-inline constexpr int patch_side = tile_side + most_pass_side - 1;
 
-struct alignas(16) Staged {
-  float patch[most_pass_channels][patch_side][patch_side];
-  // The 4 spare floats put neighbouring taps in different banks.
-  float weights[most_pass_taps][tile_filters + 4];
-  /// Where each tap's input lies in `patch`, for the tile's first pixel.
-  int offsets[most_pass_taps];
+/// A weight of a pass. A channel past the pass's last stands for a zero.
+struct Weight {
+  int channel, row, column, filter;
 };
 
-struct Tile {
-  std::int64_t image;
-  int top;
-  int left;
-  int first_filter;
+struct Schedule {
+  const Pass* passes;
+  int count;
+  /// The weights in the order that `Sums` wants: by group of filters, then by pass, `pitch` floats for each.
+  float* packed;
+  int pitch;
+  /// From one of a block's tiles to its next.
+  Tile step;
+
+  __device__ float* weights(unsigned group, int pass) const {
+    return packed + (std::int64_t{group} * count + pass) * pitch;
+  }
 };
 
-/// Four neighbouring filters' values, with zeros past the last filter.
-__device__ inline float4 load_four(const Layer& layer, const float* values, int filter) {
-  const auto at = [&](int i) { return i < layer.filters ? __ldg(values + i) : 0.0F; };
-  return {at(filter), at(filter + 1), at(filter + 2), at(filter + 3)};
-}
-
-/// The outputs of four neighbouring filters, as far as they exist.
-__device__ inline void store_four(const Layer& layer, float* pixel, int filter, float4 sums) {
-  if (layer.filters % 4 == 0) {
-    if (filter < layer.filters) __stcs(reinterpret_cast<float4*>(pixel + filter), sums);
-    return;
-  }
-  if (filter < layer.filters) pixel[filter] = sums.x;
-  if (filter + 1 < layer.filters) pixel[filter + 1] = sums.y;
-  if (filter + 2 < layer.filters) pixel[filter + 2] = sums.z;
-  if (filter + 3 < layer.filters) pixel[filter + 3] = sums.w;
-}
-
-__device__ inline float* out_pixel(const Layer& layer, std::int64_t image, int row, int column) {
-  return layer.y + ((image * layer.out_height + row) * layer.out_width + column) * layer.filters;
-}
-
 template <class Sums>
-__device__ void stage_weights(Staged& staged, const Layer& layer, const Pass& pass, int first_filter) {
-  const int filter = static_cast<int>(4 * (threadIdx.x % 8));
-#pragma unroll 5
-  for (int tap = static_cast<int>(threadIdx.x / 8); tap < pass.taps(); tap += tile_threads / 8) {
-    const int column = tap % pass.columns;
-    const int row = tap / pass.columns % pass.rows;
-    const int channel = tap / pass.columns / pass.rows;
-    const std::int64_t place =
-        (pass.first_row + row * layer.stride) * layer.kernel + pass.first_column + column * layer.stride;
-    const float4 w =
-        load_four(layer, layer.w + (place * layer.channels + pass.first_channel + channel) * layer.filters,
-                  first_filter + filter);
-    *reinterpret_cast<float4*>(&staged.weights[tap][filter]) = {Sums::round(w.x), Sums::round(w.y),
-                                                                Sums::round(w.z), Sums::round(w.w)};
-    if (filter == 0) staged.offsets[tap] = (channel * patch_side + row) * patch_side + column;
-  }
+__global__ void pack_weights(Layer layer, Schedule schedule) {
+  const int slot = static_cast<int>(global_thread() % schedule.pitch);
+  const int number = static_cast<int>(global_thread() / schedule.pitch);
+  if (number >= schedule.count) return;
+  const Pass pass = schedule.passes[number];
+  const Weight w = Sums::weight_at(pass, slot);
+  const std::int64_t filter = blockIdx.y * Sums::filters + w.filter;
+  const std::int64_t row = pass.first_row + w.row * layer.stride;
+  const std::int64_t tap =
+      (row * layer.kernel + pass.first_column + w.column * layer.stride) * layer.channels +
+      pass.first_channel + w.channel;
+  const bool real = w.channel < pass.channels && filter < layer.filters;
+  schedule.weights(blockIdx.y, number)[slot] = real ? Sums::round(layer.w[tap * layer.filters + filter]) : 0;
 }
 
-// A thread takes one column of the patch, and every fifth row of it.
-template <class Sums>
-__device__ void stage_patch(Staged& staged, const Layer& layer, const Pass& pass, const Tile& tile) {
-  constexpr int rows_apart = tile_threads / patch_side;
-  constexpr int own_rows = (patch_side + rows_apart - 1) / rows_apart;
-  const int column = static_cast<int>(threadIdx.x % patch_side);
-  const int first_row = static_cast<int>(threadIdx.x / patch_side);
-  if (first_row >= rows_apart || column >= tile_side + pass.columns - 1) return;
-  const int rows = tile_side + pass.rows - 1;
-  const int left = (tile.left + column) * layer.stride - layer.pad_left + pass.first_column;
-  const int top = (tile.top + first_row) * layer.stride - layer.pad_top + pass.first_row;
-  const float* inputs = layer.pixel(tile.image, top, left) + pass.first_channel;
-  const std::int64_t apart = std::int64_t{rows_apart} * layer.stride * layer.width * layer.channels;
-
-  // All loads of four channels start before the first is used, so their waits overlap.
-  for (int first = 0; first < pass.channels; first += 4) {
-    float values[own_rows][4];
-#pragma unroll
-    for (int i = 0; i < own_rows; ++i) {
-      const bool inside =
-          first_row + i * rows_apart < rows && layer.inside(top + i * rows_apart * layer.stride, left);
-#pragma unroll
-      for (int c = 0; c < 4; ++c)
-        values[i][c] = inside && first + c < pass.channels ? __ldg(inputs + i * apart + first + c) : 0;
-    }
-#pragma unroll
-    for (int i = 0; i < own_rows; ++i) {
-      const int row = first_row + i * rows_apart;
-#pragma unroll
-      for (int c = 0; c < 4; ++c) {
-        if (row < rows && first + c < pass.channels)
-          staged.patch[first + c][row][column] = Sums::round(values[i][c]);
-      }
-    }
-  }
-}
-
-/// `Sums` is one thread's share of a tile: it starts as the bias, `add`s each pass, and `store`s itself.
 template <class Sums>
 __global__ void __launch_bounds__(tile_threads, resident_blocks)
-    convolve_tiles(Layer layer, const Pass* __restrict__ passes, int pass_count) {
-  __shared__ Staged staged;
-  const int across = (layer.out_width + tile_side - 1) / tile_side;
-  const int down = (layer.out_height + tile_side - 1) / tile_side;
-  for (std::int64_t i = blockIdx.x; i < layer.batch * down * across; i += gridDim.x) {
-    const Tile tile{i / across / down, static_cast<int>(i / across % down) * tile_side,
-                    static_cast<int>(i % across) * tile_side, static_cast<int>(blockIdx.y) * tile_filters};
-    Sums sums(layer, tile);
-    for (int p = 0; p < pass_count; ++p) {
-      const Pass pass = passes[p];
-      __syncthreads();  // Until the pass before is used up.
-      stage_patch<Sums>(staged, layer, pass, tile);
-      if (pass_count > 1 || i == blockIdx.x) stage_weights<Sums>(staged, layer, pass, tile.first_filter);
-      __syncthreads();
-      sums.add(staged, pass);
+    convolve_tiles(Layer layer, Schedule schedule) {
+  extern __shared__ float4 weights[];
+  Plane* patch = reinterpret_cast<Plane*>(weights + schedule.pitch / 4);
+  Plane* next_patch = patch + min(layer.channels, most_pass_channels);
+  const auto fetch_weights = [&](int pass) {
+    const auto* packed = reinterpret_cast<const float4*>(schedule.weights(blockIdx.y, pass));
+#pragma unroll 1
+    for (int i = static_cast<int>(threadIdx.x); i < schedule.pitch / 4; i += tile_threads)
+      start_copy(weights + i, packed + i);
+  };
+
+  Tile tile = Tile::number(blockIdx.x, layer);
+  Pass pass = schedule.passes[0];
+  fetch_patch(patch, layer, pass, tile);
+  fetch_weights(0);
+  __shared__ float4 bias[Sums::filters / 4];
+  const int first_filter = static_cast<int>(blockIdx.y) * Sums::filters;
+  if (const int i = static_cast<int>(threadIdx.x); i < Sums::filters) {
+    reinterpret_cast<float*>(bias)[i] = first_filter + i < layer.filters ? layer.b[first_filter + i] : 0;
+  }
+  Sums::begin();
+  for (; tile.image < layer.batch; tile = tile.plus(schedule.step, layer)) {
+    Sums sums{};
+    for (int number = 1; number <= schedule.count; ++number) {
+      const bool last = number == schedule.count;
+      const Pass next_pass = schedule.count == 1 ? pass : schedule.passes[last ? 0 : number];
+      const Tile next_tile = last ? tile.plus(schedule.step, layer) : tile;
+      finish_copies();
+      if (Sums::rounds)
+        for_own_pairs(patch, pass, [](float2& pair, int /*row*/, int /*channel*/) {
+          pair = {Sums::round(pair.x), Sums::round(pair.y)};
+        });
+      __syncthreads();  // This patch is whole, and the other one is used up.
+      if (next_tile.image < layer.batch) fetch_patch(next_patch, layer, next_pass, next_tile);
+      sums.add(patch, weights, pass);
+      if (schedule.count > 1 && next_tile.image < layer.batch) {
+        __syncthreads();  // The weights are used up.
+        fetch_weights(last ? 0 : number);
+      }
+      pass = next_pass;
+      Plane* const used = patch;
+      patch = next_patch;
+      next_patch = used;
     }
-    sums.store(layer, tile);
+    if (layer.filters % 4 == 0) {
+      sums.template write<true>(layer, tile, first_filter, bias);
+    } else {
+      sums.template write<false>(layer, tile, first_filter, bias);
+    }
   }
 }
 
 template <class Sums>
-Kernel in_tiles(Execution& execution) {
-  return on_gpu(execution, [&](const Layer& layer) {
-    const std::vector<Pass> passes = passes_of(layer);
-    const std::int64_t tiles =
-        layer.batch * blocks_for(layer.out_height, tile_side) * blocks_for(layer.out_width, tile_side);
-    const unsigned groups = blocks_for(layer.filters, tile_filters);
-    // With several passes no weights can be kept, and the GPU shares out single tiles more evenly.
-    const std::int64_t most_blocks =
-        passes.size() > 1 ? std::numeric_limits<int>::max()
-                          : std::max(1U, resident_blocks * gpu_of(execution).multiprocessors / groups);
-    const dim3 grid(std::min(tiles, most_blocks), groups);
-    return [=, table = execution.constant(passes), count = static_cast<int>(passes.size()),
-            stream = stream_of(execution)] {
-      convolve_tiles<Sums><<<grid, tile_threads, 0, stream>>>(layer, table, count);
-    };
-  });
+Kernel in_tiles(Execution& execution, const Layer& layer) {
+  const std::vector<Pass> passes = passes_of(layer);
+  const std::int64_t tiles =
+      layer.batch * blocks_for(layer.out_height, tile_side) * blocks_for(layer.out_width, tile_side);
+  const unsigned groups = blocks_for(layer.filters, Sums::filters);
+  int pitch = 0;
+  for (const Pass& pass : passes) pitch = std::max(pitch, Sums::weights_in(pass));
+  const int shared_bytes = static_cast<int>(pitch * sizeof(float) +
+                                            2 * sizeof(Plane) * std::min(layer.channels, most_pass_channels));
+  int blocks_each = 0;
+  cuda::check(
+      cudaFuncSetAttribute(convolve_tiles<Sums>, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
+  cuda::check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks_each, convolve_tiles<Sums>, tile_threads,
+                                                            shared_bytes));
+  const dim3 grid(
+      std::clamp<std::int64_t>(blocks_each * gpu_of(execution).multiprocessors / groups, 1, tiles), groups);
+  const std::int64_t slots = std::ssize(passes) * pitch;
+  const Schedule schedule{execution.constant(passes), static_cast<int>(passes.size()),
+                          execution.scratch<float>(groups * slots), pitch, Tile::number(grid.x, layer)};
+  return [=, stream = stream_of(execution)] {
+    pack_weights<Sums><<<dim3(blocks_for(slots, 128), groups), 128, 0, stream>>>(layer, schedule);
+    convolve_tiles<Sums><<<grid, tile_threads, shared_bytes, stream>>>(layer, schedule);
+  };
 }
 
 }  // namespace gpulab::conv2d

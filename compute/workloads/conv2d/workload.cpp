@@ -17,7 +17,7 @@ std::vector<Parameter> schema() {
           size_parameter("height", "Rows of pixels in each image.", "100", "x", 0x1p30),
           size_parameter("width", "Columns of pixels in each image.", "100", "x", 0x1p30),
           size_parameter("channels", "Values in each input pixel.", "3", "x", 0x1p20),
-          size_parameter("filters", "Values in each output pixel.", "32", "w", 0x1p20),
+          size_parameter("filters", "Values in each output pixel.", "32", "w", 1e6),
           size_parameter("kernel", "The side of each filter.", "7", "w", 0x1p15),
           size_parameter("stride", "How far a filter moves from one output to the next.", "1", "", 0x1p20),
           choice_parameter(
@@ -141,8 +141,9 @@ class Conv2d final : public Workload {
                       " of " + to_string(Shape(2, s.kernel));
     problem.host_scratch_bytes =
         4 * problem.inputs.at("w").estimated_bytes() + 128 * static_cast<double>(s.taps());
-    problem.gpu_scratch_bytes =
-        estimated_bytes(problem.inputs) + std::min<double>(largest_workspace, 2 * problem.flops / s.filters);
+    const double packed_weights = 8 * static_cast<double>(s.taps()) * (s.filters + 32);
+    problem.gpu_scratch_bytes = estimated_bytes(problem.inputs) + packed_weights +
+                                std::min<double>(largest_workspace, 2 * problem.flops / s.filters);
     if (is_pipeline(problem.parameters)) {
       problem.host_scratch_bytes += problem.bytes;
       problem.gpu_scratch_bytes += problem.bytes;

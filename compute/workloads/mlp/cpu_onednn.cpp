@@ -14,17 +14,17 @@ Kernel prepare_layer(Execution& execution, const Layer& layer, std::int64_t batc
                      float* out) {
   const Workers workers = execution.workers();
   workers.pacer().begin_call();
-  const auto b = floats({layer.outputs}, Layout::x);
+  const auto b = floats({1, layer.outputs}, Layout::ab);
   const auto plan_rows = [&](std::int64_t rows, const dnnl::memory::desc& w) {
-    return plan<dnnl::inner_product_forward>(
-        layer.last ? dnnl::primitive_attr() : with_relu(), dnnl::prop_kind::forward_inference,
-        floats({rows, layer.inputs}, Layout::nc), w, b, floats({rows, layer.outputs}, Layout::nc));
+    return plan<dnnl::matmul>(layer.last ? dnnl::primitive_attr() : with_relu(),
+                              floats({rows, layer.inputs}, Layout::nc), w, b,
+                              floats({rows, layer.outputs}, Layout::nc));
   };
   const std::int64_t at_once = items_per_call(batch, 2 * static_cast<double>(layer.weights.size()), workers);
-  const auto whole = plan_rows(at_once, floats({layer.outputs, layer.inputs}, Layout::any));
+  const auto whole = plan_rows(at_once, floats({layer.inputs, layer.outputs}, Layout::any));
   const auto rest = plan_rows((batch - 1) % at_once + 1, whole.weights_desc());
 
-  auto given = view(floats({layer.outputs, layer.inputs}, Layout::io), layer.weights.data());
+  auto given = view(floats({layer.inputs, layer.outputs}, Layout::ab), layer.weights.data());
   dnnl::memory weights(whole.weights_desc(), cpu(),
                        execution.constant<std::byte>(whole.weights_desc().get_size()));
   dnnl::stream stream(cpu());
@@ -32,8 +32,7 @@ Kernel prepare_layer(Execution& execution, const Layer& layer, std::int64_t batc
   stream.wait();
 
   return [=, bias = view(b, execution.constant(layer.bias)),
-          products =
-              std::array{dnnl::inner_product_forward(whole), dnnl::inner_product_forward(rest)}]() mutable {
+          products = std::array{dnnl::matmul(whole), dnnl::matmul(rest)}]() mutable {
     workers.one_thread().for_blocks(batch, at_once, [&](std::int64_t begin, std::int64_t end) {
       products.at(end == batch ? 1 : 0)
           .execute(stream, {{DNNL_ARG_SRC, view(floats({end - begin, layer.inputs}, Layout::nc),

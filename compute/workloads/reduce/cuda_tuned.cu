@@ -1,5 +1,5 @@
 // Reduce on the GPU, step 3 of 3: as fast as memory can be read.
-// Step 2 loaded one value a thread, and then spent 8 barriers on it. Here a thread folds hundreds of values
+// Step 2 loaded one value a thread, and then spent 8 barriers on it. Here a thread folds dozens of values
 // in registers, with several 16-byte loads under way at once, and the tree comes only at the very end.
 // Every value has a fixed place in that tree, so every run gives the same bits.
 #include <algorithm>
@@ -12,7 +12,8 @@ namespace gpulab::reduce {
 namespace {
 
 constexpr int block_threads = 512;
-constexpr int blocks_per_multiprocessor = 4;
+// Enough to fill any card, and the same on all, so that the bits are too.
+constexpr unsigned most_blocks = 4096;
 constexpr int loads_in_flight = 4;
 constexpr int tile_vectors = loads_in_flight * block_threads;
 
@@ -44,7 +45,7 @@ __global__ void __launch_bounds__(block_threads)
     const auto* own = reinterpret_cast<const Wide<T>*>(x) + tile * tile_vectors + threadIdx.x;
     Wide<T> loaded[loads_in_flight];
 #pragma unroll
-    for (int i = 0; i < loads_in_flight; ++i) loaded[i] = own[std::ptrdiff_t{i} * block_threads];
+    for (int i = 0; i < loads_in_flight; ++i) loaded[i] = load_once(own + std::ptrdiff_t{i} * block_threads);
     T of_tile = Op::start;
     for (const Wide<T>& vector : loaded) {
       for (const T value : vector.values) of_tile = op(of_tile, value);
@@ -74,8 +75,7 @@ __global__ void __launch_bounds__(block_threads)
 
 Kernel cuda_tuned(Execution& execution) {
   return with_operands(execution, [&]<class T, class Op>(const T* x, std::int64_t n, T* result, Op op) {
-    const unsigned blocks = std::min<unsigned>(blocks_for(n, tile_vectors * Wide<T>::count),
-                                               blocks_per_multiprocessor * gpu_of(execution).multiprocessors);
+    const unsigned blocks = std::min(blocks_for(n, tile_vectors * Wide<T>::count), most_blocks);
     T* partials = execution.scratch<T>(blocks);
     auto* finished = execution.constant(std::vector<unsigned>{0});
     return [=, stream = stream_of(execution)] {

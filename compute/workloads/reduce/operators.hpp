@@ -1,6 +1,7 @@
 // What a reduction folds with. `start` is the value that changes nothing.
 #pragma once
 
+#include <cmath>
 #include <limits>
 
 #include "compute/core/any_device.hpp"
@@ -15,17 +16,17 @@ struct Sum {
   GPULAB_ANY_DEVICE T operator()(T a, T b) const { return a + b; }
 };
 
-// One NaN makes the result NaN, as in NumPy. Only NaN differs from itself.
+// One NaN makes the result NaN, as in NumPy.
 template <class T>
 struct Min {
   static constexpr T start = std::numeric_limits<T>::infinity();
-  GPULAB_ANY_DEVICE T operator()(T a, T b) const { return a < b || a != a ? a : b; }
+  GPULAB_ANY_DEVICE T operator()(T a, T b) const { return a < b || std::isnan(a) ? a : b; }
 };
 
 template <class T>
 struct Max {
   static constexpr T start = -std::numeric_limits<T>::infinity();
-  GPULAB_ANY_DEVICE T operator()(T a, T b) const { return a > b || a != a ? a : b; }
+  GPULAB_ANY_DEVICE T operator()(T a, T b) const { return a > b || std::isnan(a) ? a : b; }
 };
 
 /// Calls `prepare(x, n, result, op)` with the problem's type and operator.

@@ -28,9 +28,13 @@ class Conv2dTest : public DeviceSuite {
  private slots:
   void shapes_at_the_edges_of_the_tuned_kernels_data() {
     QTest::addColumn<QString>("sizes");
-    for (int kernel = 1; kernel <= 11; ++kernel)
-      QTest::addRow("kernel %d", kernel) << QString("2 35 29 4 36 %1 1 same").arg(kernel);
+    for (int kernel = 1; kernel <= 11; ++kernel) {
+      for (const int filters : {6, 36, 64})
+        QTest::addRow("%d filters of side %d", filters, kernel)
+            << QString("2 35 29 4 %1 %2 1 same").arg(filters).arg(kernel);
+    }
     QTest::newRow("more tiles than blocks") << "70 49 51 1 5 3 1 valid";
+    QTest::newRow("more tiles than blocks, in passes") << "80 70 66 5 32 3 2 same";
     QTest::newRow("rows longer than a region") << "1 9 211 2 32 5 1 same";
     QTest::newRow("a stem") << "2 57 64 3 64 7 2 same";
     QTest::newRow("a stride past the filter") << "3 40 41 3 7 2 5 valid";
