@@ -59,16 +59,12 @@ def bytes_per_second() -> float:
     return float(2 * card.memory_clock_rate * 1e3 * card.memory_bus_width / 8)
 
 
-@functools.cache
-def flops_per_second(precision: str) -> float:
-    """Float32's peak from the clock; for tensor cores, the rate of a large cuBLAS product."""
+def flops_per_second(precision: str) -> float | None:
+    """The peak at the top clock. None for tensor cores other than the A100's and Hopper's."""
     card = torch.cuda.get_device_properties(0)
-    if precision == "":
-        lanes = 64 if (card.major, card.minor) <= (8, 0) else 128
-        return float(2 * lanes * card.multi_processor_count * card.clock_rate * 1e3)
-    if precision == "split-bf16":
-        return flops_per_second("bf16") / 3
-    side = 8192
-    factor = torch.randn(side, side, device="cuda", dtype=torch.float32 if precision == "tf32" else torch.bfloat16)
-    torch.backends.cuda.matmul.allow_tf32 = True
-    return 2 * side**3 / on_device(lambda: factor @ factor, 5)
+    capability = card.major, card.minor
+    lanes = 64 if capability <= (8, 0) else 128
+    if precision and capability not in [(8, 0), (9, 0)]:
+        return None
+    times_float32 = {"": 1, "tf32": 8, "bf16": 16, "split-bf16": 16 / 3}[precision]
+    return float(2 * lanes * times_float32 * card.multi_processor_count * card.clock_rate * 1e3)

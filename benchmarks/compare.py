@@ -31,7 +31,7 @@ class Case:
 
 
 def layer(settings: str) -> Case:
-    return Case("conv2d", "cuda/tuned,cuda/tuned-tf32", settings)
+    return Case("conv2d", "cuda/tuned", settings)
 
 
 CLASSIC = [
@@ -47,6 +47,9 @@ SHAPES = [
     Case("hue", "cuda/tuned", "width=255 height=257"),
     Case("hue", "cuda/tuned", "batch=1 height=4000 width=6001"),
     layer("kernel=3"),
+    layer("kernel=3 filters=31"),
+    layer("kernel=3 channels=1 filters=67"),
+    layer("kernel=9 filters=127 height=25 width=25"),
     layer("kernel=5 channels=1 filters=6"),
     layer("kernel=9 channels=4 filters=40"),
     layer("kernel=3 channels=4 filters=33 height=97 width=83 batch=37"),
@@ -58,7 +61,13 @@ SHAPES = [
     layer("batch=32 height=56 width=56 channels=64 filters=64 kernel=3 padding=same"),
 ]
 
-REPEATED = [Case("hue", "cuda/tuned"), layer(""), Case("reduce", "cuda/tuned"), Case("axpy", "cuda/tuned")]
+REPEATED = [
+    Case("hue", "cuda/tuned"),
+    Case("conv2d", "cuda/tuned,cuda/tuned-tf32"),
+    Case("reduce", "cuda/tuned"),
+    Case("axpy", "cuda/tuned"),
+    Case("mlp", "cuda/cublas,cuda/cublas-bf16"),
+]
 
 
 def run_gpulab(command: list[str], case: Case) -> Any:
@@ -76,7 +85,10 @@ def readable(seconds: float) -> str:
 def share_of_floor(measurement: Any) -> str:
     """The floor is the longer of two times: for the bytes at the memory's peak, and for the arithmetic."""
     moving = measurement["bytes"] / clocks.bytes_per_second()
-    computing = measurement["flops"] / clocks.flops_per_second(measurement.get("precision", ""))
+    peak = clocks.flops_per_second(measurement.get("precision", ""))
+    if peak is None:
+        return ""
+    computing = measurement["flops"] / peak
     share = max(moving, computing) / measurement["kernel"]["median"]
     return f"{share:.0%} ({'memory' if moving > computing else 'arithmetic'})"
 

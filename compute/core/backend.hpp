@@ -42,6 +42,8 @@ class Backend {
   virtual void synchronize() {}
   /// Waits for the work queued before the previous call, so that a long chain can be stopped promptly.
   virtual void limit_backlog() {}
+  /// Empties the cache that time_kernel does, and waits for that.
+  virtual void flush_cache() {}
   /// Seconds that `kernel` takes with its data resident.
   virtual double time_kernel(const Kernel& kernel, Cache cache) = 0;
   /// What `kernel` would launch, found without running it. Nothing where that cannot be known.

@@ -36,6 +36,10 @@ class CudaBackend final : public Backend {
 
   void synchronize() override;
   void limit_backlog() override;
+  void flush_cache() override {
+    timer_.flush();
+    synchronize();
+  }
   double time_kernel(const Kernel& kernel, Cache cache) override { return timer_.time(kernel, cache); }
   std::optional<Launches> inspect(const Kernel& kernel) override;
   double clock_hz() override { return timer_.clock_hz(); }

@@ -51,7 +51,7 @@ struct Chunks {
 
 }  // namespace
 
-StagedCopy::StagedCopy(int device, int threads) : device_(device) {
+StagedCopy::StagedCopy(int device, int threads) : device_(device), threads_(threads) {
   const auto lanes = static_cast<std::size_t>(std::min(threads, most_lanes));
   pinned_ = allocate_pinned(lanes * 2 * largest_chunk);
   for (std::size_t lane = 0; lane < lanes; ++lane) {
@@ -67,7 +67,7 @@ void StagedCopy::on_every_lane(std::size_t bytes, const Work& work) {
       std::clamp(bytes / lanes / smallest_chunk * smallest_chunk, smallest_chunk, largest_chunk);
   std::atomic<bool> failed = false;
   std::exception_ptr first_error;
-#pragma omp parallel for num_threads(lanes) schedule(static, 1)
+#pragma omp parallel for num_threads(threads_) schedule(static, 1)
   for (std::size_t i = 0; i < lanes; ++i) {
     try {
       const Chunks chunks{.first = i * chunk, .stride = lanes * chunk, .size = chunk, .total = bytes};

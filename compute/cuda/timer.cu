@@ -76,10 +76,7 @@ double Timer::time(const Kernel& kernel, Cache cache) {
 double Timer::sample(const Kernel& kernel, Cache cache) {
   mailbox()->released = 0;
   mailbox()->timed_out = 0;
-  if (cache == Cache::Cold) {
-    flush_l2<<<8 * multiprocessors_, 256, 0, stream_>>>(reinterpret_cast<uint4*>(flush_buffer_.get()),
-                                                        flush_bytes_ / sizeof(uint4));
-  }
+  if (cache == Cache::Cold) flush();
   if (holds_stream_) hold_stream<<<1, 1, 0, stream_>>>(mailbox());
   try {
     check(cudaEventRecord(start_.get(), stream_));
@@ -95,6 +92,11 @@ double Timer::sample(const Kernel& kernel, Cache cache) {
   float milliseconds = 0;
   check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
   return 1e-3 * milliseconds;
+}
+
+void Timer::flush() {
+  flush_l2<<<8 * multiprocessors_, 256, 0, stream_>>>(reinterpret_cast<uint4*>(flush_buffer_.get()),
+                                                      flush_bytes_ / sizeof(uint4));
 }
 
 void Timer::release() {

@@ -11,6 +11,8 @@ class Timer {
   Timer(cudaStream_t stream, std::size_t l2_bytes, int multiprocessors);
 
   double time(const Kernel& kernel, Cache cache);
+  /// Queues a flush of L2.
+  void flush();
   /// Lets the stream start early, for work that must wait on the GPU before all of it is queued.
   void release();
   double clock_hz();

@@ -36,11 +36,12 @@ class Trial {
     execution_.poison(Checker::first_poison);
     const Request& request = bench_.request;
     const double limit = std::max(slowest_in_budgets * request.budget, always_affordable_seconds);
-    m.first_call = call(request.run_slow ? std::numeric_limits<double>::infinity() : limit);
+    bench_.announce("first call", 0, request.mode == Mode::Measure ? 0.3 : 1);
+    m.first_call = first_call_ = call(request.run_slow ? std::numeric_limits<double>::infinity() : limit);
     Tensors outputs = execution_.download();
     if (request.mode == Mode::Preview) return outputs;
 
-    bench_.announce("checking", 0.1);
+    bench_.announce("checking", request.mode == Mode::Measure ? 0.3 : 1, 0);
     m.check = checker_.check(execution_, outputs, [&] { call(); });
     if (m.check->compared < m.check->elements) {
       m.notes.push_back("checked on " + format_count(m.check->compared) + " sampled values of " +
@@ -80,6 +81,8 @@ class Trial {
     const double warm_up = m.first_call > std::max(budget, 1.0) ? 0 : warm_up_in_budgets * budget;
     const auto kernel_only = [&] { return time_resident(kernel_); };
     const auto whole = [&](const Kernel& middle) {
+      // Or what stays on the device, such as weights, would be faster here than in the kernel's own time.
+      if (bench_.request.cache == Cache::Cold) backend_.flush_cache();
       const Stopwatch watch;
       execution_.upload();
       middle();
@@ -87,17 +90,17 @@ class Trial {
       return watch.seconds();
     };
     if (backend_.is_host() || problem().clock == Problem::Clock::Transfer) {
-      m.kernel = m.end_to_end = sample({"kernel", 0.2, 1, warm_up, budget}, kernel_only, &m);
+      m.kernel = m.end_to_end = sample({"kernel", 0.3, 1, warm_up, budget}, kernel_only, &m);
       execution_.download(last);
     } else if (problem().clock == Problem::Clock::Host) {
       // Both are on the host's clock, so one call gives both. That halves a long load test.
       std::vector<double> inner;
       m.end_to_end = sample(
-          {"kernel", 0.2, 1, warm_up, budget}, [&] { return whole([&] { inner.push_back(kernel_only()); }); },
+          {"kernel", 0.3, 1, warm_up, budget}, [&] { return whole([&] { inner.push_back(kernel_only()); }); },
           &m);
       m.kernel = summarize({inner.end() - std::ssize(m.end_to_end->samples), inner.end()});
     } else {
-      m.kernel = sample({"kernel", 0.2, 0.6, warm_up, budget / 2}, kernel_only, &m);
+      m.kernel = sample({"kernel", 0.3, 0.6, warm_up, budget / 2}, kernel_only, &m);
       m.end_to_end =
           sample({"end to end", 0.6, 0.9, warm_up / 2, budget / 2}, [&] { return whole(kernel_); });
       if (problem().compare_plain_copy) {
@@ -114,7 +117,7 @@ class Trial {
   void time_stages(Measurement& m) const {
     const double step = m.kernel->median / static_cast<double>(problem().steps);
     if (execution_.stages().empty() || step > longest_staged_step) return;
-    bench_.announce("timing each stage", 1);
+    bench_.announce("timing each stage", 1, 0);
     std::vector<std::vector<double>> times(execution_.stages().size());
     for (int pass = 0; pass < (step < 0.05 ? 5 : 1); ++pass) {
       for (std::size_t i = 0; i < times.size(); ++i) {
@@ -141,8 +144,10 @@ class Trial {
     std::int64_t taken = -1;
     const auto announced_sample = [&] {
       const double done = taken < 0 ? 0 : std::min(1.0, watch.seconds() / phase.budget);
-      bench_.announce(taken < 0 ? "warming up" : phase.name + ", sample " + std::to_string(++taken),
-                      std::lerp(phase.from, phase.to, done));
+      if (taken >= 0) ++taken;
+      bench_.announce(taken < 0 ? "warming up" : phase.name + ", sample " + std::to_string(taken),
+                      std::lerp(phase.from, phase.to, done),
+                      taken > 0 && first_call_ > phase.budget ? phase.to : 0);
       pacer().begin_call();
       return once();
     };
@@ -181,11 +186,13 @@ class Trial {
   Execution execution_;
   Kernel kernel_;
   Checker checker_;
+  double first_call_ = 0;
 };
 
 }  // namespace
 
 Tensors measure(const Bench& bench, const Variant& variant, Backend& backend, Measurement& measurement) {
+  bench.workers.spread();
   backend.begin_job(bench.workers.threads());
   Tensors outputs = Trial(bench, variant, backend).run(measurement);
   for (auto& note : backend.notes()) measurement.notes.push_back(std::move(note));

@@ -18,7 +18,8 @@ struct Bench {
   Workers workers;
   const cuda::Nvml& nvml;
   /// Hears what is being done, and the share of this variant's work that is over. Called between samples.
-  std::function<void(const std::string& activity, double share)> announce;
+  /// If `then` is above `share`, the next call is long enough to carry the progress that far.
+  std::function<void(const std::string& activity, double share, double then)> announce;
 };
 
 /// Checks and then times one variant, filling in `measurement`, and returns the outputs that were checked.

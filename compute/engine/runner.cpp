@@ -21,7 +21,7 @@ class Runner {
         start_(start),
         stop_(stop),
         send_(send),
-        pacer_(stop, [this](const std::string& far) { send_progress(activity_ + ", " + far); }) {}
+        pacer_(stop, [this](const std::string& far) { on_long_call(far); }) {}
 
   void run(const Tensors& files) {
     fit_to_free_gpu_memory();
@@ -102,12 +102,17 @@ class Runner {
     Tensors outputs;
     try {
       if (!job.unsupported.empty()) throw Unsupported(job.unsupported);
-      begin("first call");
-      const Bench bench{
-          workload(),       problem,
-          planned_.request, inputs_,
-          references_,      workers(),
-          machine_.nvml(),  [this](const std::string& activity, double share) { announce(activity, share); }};
+      begin("setting up");
+      const Bench bench{workload(),
+                        problem,
+                        planned_.request,
+                        inputs_,
+                        references_,
+                        workers(),
+                        machine_.nvml(),
+                        [this](const std::string& activity, double share, double then) {
+                          announce(activity, share, then);
+                        }};
       outputs = measure(bench, variant, machine_.backend(job.device), m);
     } catch (const Unsupported& error) {
       give_up(Status::Unsupported, error.what());
@@ -182,12 +187,19 @@ class Runner {
     pacer_.begin_call();
     activity_ = activity;
     share_ = 0;
+    call_shares_ = {};
     send_progress(activity);
   }
 
-  void announce(const std::string& activity, double share) {
+  void on_long_call(const std::string& far) {
+    share_ = std::max(share_, std::lerp(call_shares_.first, call_shares_.second, pacer_.done()));
+    send_progress(activity_ + ", " + far);
+  }
+
+  void announce(const std::string& activity, double share, double then) {
     activity_ = activity;
-    share_ = share;
+    share_ = std::max(share_, share);
+    call_shares_ = {share, then};
     if (since_progress_.seconds() >= progress_interval) send_progress(activity);
   }
 
@@ -218,6 +230,8 @@ class Runner {
   int job_ = -1;
   std::string activity_;
   double share_ = 0;
+  /// The job's progress at the start and at the end of the call under way.
+  std::pair<double, double> call_shares_;
   Stopwatch since_progress_;
 };
 

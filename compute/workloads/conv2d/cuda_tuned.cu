@@ -15,6 +15,8 @@ class RowsOfSums {
  public:
   // A layer with few filters gets shorter rows, which leaves fewer threads for each pixel.
   static constexpr int filters = 4 * Length;
+  // Neighbouring threads hold the same pixels' next filters, so together they write whole cache lines.
+  static constexpr int sharers = Length;
   static constexpr bool rounds = false;
   __device__ static float round(float value) { return value; }
   __device__ static void begin() {}
@@ -36,24 +38,23 @@ class RowsOfSums {
     for (int channel = 0; channel < pass.channels; ++channel) {
       const float2* inputs = &patch[channel].pairs[row()][column()];
 #pragma unroll 1
-      for (int r = 0; r < pass.rows; ++r, inputs += patch_side, weights += Columns * quads)
+      for (int r = 0; r < pass.rows; ++r, inputs += patch_side, weights += Columns * sharers)
         add_filter_row<Columns>(inputs, weights);
     }
   }
 
   template <bool Aligned>
   __device__ void write(const Layer& layer, const Tile& tile, int first_filter, const float4* bias) const {
-    const Writer<Aligned> writer(layer, tile, row(), column(), first_filter + 4 * quad(), bias[quad()]);
+    const Writer<Aligned, sharers> writer(
+        layer, tile, row(), column(), first_filter + filter_at<sharers>(4 * quad(), Aligned), bias[quad()]);
 #pragma unroll
     for (int i = 0; i < 2 * Length; ++i)
       writer.write(i % 2 * half_side, i / 2, {sums_[0][i], sums_[1][i], sums_[2][i], sums_[3][i]});
   }
 
  private:
-  // Neighbouring threads hold the same pixels' next filters, so together they write whole cache lines.
-  static constexpr int quads = filters / 4;
-  __device__ static int quad() { return static_cast<int>(threadIdx.x % quads); }
-  __device__ static int column() { return static_cast<int>(threadIdx.x % tile_side / quads * Length); }
+  __device__ static int quad() { return static_cast<int>(threadIdx.x % sharers); }
+  __device__ static int column() { return static_cast<int>(threadIdx.x % tile_side / sharers * Length); }
   __device__ static int row() { return static_cast<int>(threadIdx.x / tile_side); }
 
   template <int Columns>
@@ -63,7 +64,7 @@ class RowsOfSums {
     for (int i = 0; i < (Length + Columns) / 2; ++i)
       reinterpret_cast<float4*>(inputs)[i] = reinterpret_cast<const float4*>(patch_row)[i];
 #pragma unroll
-    for (int c = 0; c < Columns; ++c, weights += quads) {
+    for (int c = 0; c < Columns; ++c, weights += sharers) {
       const float4 four = *weights;
       const float w[4] = {four.x, four.y, four.z, four.w};
 #pragma unroll

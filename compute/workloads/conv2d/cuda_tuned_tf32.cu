@@ -34,6 +34,7 @@ __shared__ float2 no_inputs[(warp_rows + most_pass_side - 1) * patch_side];
 class WarpOfSums {
  public:
   static constexpr int filters = 32;
+  static constexpr int sharers = 4;
   // The tensor core would cut the low bits off, which errs always the same way.
   static constexpr bool rounds = true;
   __device__ static float round(float value) {
@@ -77,8 +78,9 @@ class WarpOfSums {
   __device__ void write(const Layer& layer, const Tile& tile, int first_filter, const float4* bias) const {
 #pragma unroll
     for (int j = 0; j < 4; j += 2) {
-      const Writer<Aligned> writer(layer, tile, first_row(), column(), first_filter + 8 * j + 4 * member(),
-                                   bias[2 * j + member()]);
+      const Writer<Aligned, sharers> writer(layer, tile, first_row(), column(),
+                                            first_filter + filter_at<sharers>(8 * j + 4 * member(), Aligned),
+                                            bias[2 * j + member()]);
 #pragma unroll
       for (int i = 0; i < warp_rows; ++i) {
         const float4 a = sums_[i][j];

@@ -5,7 +5,7 @@
 // if it can, and fetches the next patch while it works on this one.
 //
 // A step supplies `Sums`, one thread's share of a tile, with:
-//   filters         how many a block makes
+//   filters         how many a block makes, and `sharers`, as filter_at takes it
 //   weight_at       the order in which it wants a pass's weights, and `weights_in`, their number
 //   begin           what a block does once
 //   round           what is done to each input and weight, if `rounds`
@@ -47,7 +47,8 @@ __global__ void pack_weights(Layer layer, Schedule schedule) {
   if (number >= schedule.count) return;
   const Pass pass = schedule.passes[number];
   const Weight w = Sums::weight_at(pass, slot);
-  const std::int64_t filter = blockIdx.y * Sums::filters + w.filter;
+  const std::int64_t filter =
+      blockIdx.y * Sums::filters + filter_at<Sums::sharers>(w.filter, layer.filters % 4 == 0);
   const std::int64_t row = pass.first_row + w.row * layer.stride;
   const std::int64_t tap =
       (row * layer.kernel + pass.first_column + w.column * layer.stride) * layer.channels +
@@ -76,7 +77,8 @@ __global__ void __launch_bounds__(tile_threads, resident_blocks)
   __shared__ float4 bias[Sums::filters / 4];
   const int first_filter = static_cast<int>(blockIdx.y) * Sums::filters;
   if (const int i = static_cast<int>(threadIdx.x); i < Sums::filters) {
-    reinterpret_cast<float*>(bias)[i] = first_filter + i < layer.filters ? layer.b[first_filter + i] : 0;
+    const int filter = first_filter + filter_at<Sums::sharers>(i, layer.filters % 4 == 0);
+    reinterpret_cast<float*>(bias)[i] = filter < layer.filters ? layer.b[filter] : 0;
   }
   Sums::begin();
   for (; tile.image < layer.batch; tile = tile.plus(schedule.step, layer)) {

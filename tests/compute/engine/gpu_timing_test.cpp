@@ -52,6 +52,13 @@ class GpuTimingTest : public DeviceSuite {
              (format_seconds(warm.median) + ", " + format_seconds(cold.median)).c_str());
   }
 
+  void end_to_end_starts_as_cold_as_the_kernel_does() {
+    // The weights stay on the card and fit in L2, and this kernel waits for every one.
+    const Measurement m =
+        run_directly({.workload = "mlp", .variants = {"cuda/naive"}, .budget = 0.2}).of("cuda/naive");
+    QVERIFY(m.end_to_end.value_or(Timing{}).median > m.kernel.value_or(Timing{}).median);
+  }
+
   void transfers_deliver_every_byte() {
     Backend& gpu = machine().backend(device());
     for (const int threads : {1, 3, 16}) {

@@ -29,7 +29,7 @@ class Conv2dTest : public DeviceSuite {
   void shapes_at_the_edges_of_the_tuned_kernels_data() {
     QTest::addColumn<QString>("sizes");
     for (int kernel = 1; kernel <= 11; ++kernel) {
-      for (const int filters : {6, 36, 64})
+      for (const int filters : {6, 8, 36, 37, 63, 64})
         QTest::addRow("%d filters of side %d", filters, kernel)
             << QString("2 35 29 4 %1 %2 1 same").arg(filters).arg(kernel);
     }

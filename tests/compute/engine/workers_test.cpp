@@ -1,0 +1,57 @@
+#include <sched.h>
+
+#include <set>
+
+#include "tests/support/direct_run.hpp"
+#include "tests/support/suite.hpp"
+
+namespace gpulab::test {
+namespace {
+
+int allowed_cpus() {
+  cpu_set_t set{};
+  sched_getaffinity(0, sizeof set, &set);
+  return CPU_COUNT(&set);
+}
+
+}  // namespace
+
+class WorkersTest : public QObject {
+  Q_OBJECT
+
+  std::atomic<bool> stop_ = false;
+  Pacer pacer_{stop_, [](const std::string& /*progress*/) {}};
+
+ private slots:
+  void a_full_team_has_a_cpu_for_each_thread() {
+    const int cpus = allowed_cpus();
+    const Workers workers(pacer_, cpus);
+    workers.spread();
+    workers.for_blocks(2, 1,
+                       [](std::int64_t /*begin*/, std::int64_t /*end*/) {});  // A small job keeps the team.
+    std::vector<std::pair<int, int>> places(static_cast<std::size_t>(cpus));
+    workers.for_blocks(
+        cpus, 1, [&](std::int64_t i, std::int64_t /*end*/) { places[i] = {sched_getcpu(), allowed_cpus()}; });
+    QCOMPARE(places[0].second, cpus);
+    const std::set<std::pair<int, int>> others(places.begin() + 1, places.end());
+    QCOMPARE(std::ssize(others), cpus - 1);
+    for (const auto& [cpu, allowed] : others) QCOMPARE(allowed, 1);
+  }
+
+  void another_number_of_threads_is_free_to_move() {
+    const int cpus = allowed_cpus();
+    const Workers workers(pacer_, cpus + 1);
+    workers.spread();
+    std::atomic<int> free = 0;
+    workers.for_blocks(cpus + 1, 1, [&](std::int64_t /*begin*/, std::int64_t /*end*/) {
+      free += allowed_cpus() == cpus ? 1 : 0;
+    });
+    QCOMPARE(free.load(), cpus + 1);
+  }
+};
+
+GPULAB_SUITE(WorkersTest, "workers");
+
+}  // namespace gpulab::test
+
+#include "workers_test.moc"
