@@ -1,6 +1,6 @@
 gpulab_glob(sources .)
 add_executable(gpulab ${sources} ${PROJECT_SOURCE_DIR}/resources/resources.qrc)
-target_link_libraries(gpulab PRIVATE gpulab_ui)
+target_link_libraries(gpulab PRIVATE gpulab_ui nlohmann_json::nlohmann_json)
 target_compile_definitions(gpulab PRIVATE GPULAB_VERSION="${PROJECT_VERSION}")
 set_target_properties(gpulab PROPERTIES AUTORCC ON)
 add_dependencies(gpulab gpulab-engine)

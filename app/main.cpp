@@ -1,4 +1,5 @@
-#include <QCoreApplication>
+#include <QGuiApplication>
+#include <QRegularExpression>
 #include <map>
 
 #include "app/terminal.hpp"
@@ -14,11 +15,20 @@ int main(int argc, char** argv) {
     QStringList arguments;
     for (int i = 1; i < argc; ++i) arguments.push_back(QString::fromLocal8Bit(argv[i]));
 
-    const std::map<QString, int (*)(const QStringList&)> verbs{
-        {"devices", devices_verb}, {"list", list_verb}, {"monitor", monitor_verb}, {"run", run_verb}};
+    const std::map<QString, int (*)(const QStringList&)> verbs{{"devices", devices_verb},
+                                                               {"diff", diff_verb},
+                                                               {"list", list_verb},
+                                                               {"monitor", monitor_verb},
+                                                               {"run", run_verb}};
     const auto verb = verbs.find(arguments.value(0));
     if (verb == verbs.end()) return open_window(arguments);
-    const QCoreApplication application(argc, argv);
+    // The text of a figure needs fonts, but no display.
+    const bool draws_text = !arguments.filter(QRegularExpression("^--figure")).isEmpty();
+    if (draws_text) qputenv("QT_QPA_PLATFORM", "offscreen");
+    int only_the_name = 1;
+    const std::unique_ptr<QCoreApplication> application =
+        draws_text ? std::make_unique<QGuiApplication>(only_the_name, argv)
+                   : std::make_unique<QCoreApplication>(only_the_name, argv);
     return verb->second(arguments.mid(1));
   } catch (const InputError& error) {
     complain(error.what());

@@ -48,7 +48,7 @@ double Options::number(const QString& name, double minimum, double maximum, bool
   return whole ? static_cast<double>(std::get<std::int64_t>(value)) : std::get<double>(value);
 }
 
-Settings Options::pairs(const QString& name) const {
+Settings Options::pairs(const QString& name, std::optional<char> separator) const {
   Settings pairs;
   for (const auto& pair : texts(name)) {
     const auto equals = pair.find('=');
@@ -59,7 +59,8 @@ Settings Options::pairs(const QString& name) const {
                            .arg(name, QString::fromStdString(pair), option->valueName())
                            .toStdString());
     }
-    pairs[trim(pair.substr(0, equals))] = pair.substr(equals + 1);
+    std::string& value = pairs[trim(pair.substr(0, equals))];
+    value = (separator && !value.empty() ? value + *separator : "") + pair.substr(equals + 1);
   }
   return pairs;
 }

@@ -22,8 +22,9 @@ class Options {
   std::vector<std::string> texts(const QString& name) const;
   /// Throws InputError unless it is a number within the bounds.
   double number(const QString& name, double minimum, double maximum, bool whole = false) const;
-  /// Repeated KEY=VALUE. Throws InputError.
-  Settings pairs(const QString& name) const;
+  /// Repeated KEY=VALUE. A key's later value replaces its earlier one, or follows it after `separator`.
+  /// Throws InputError.
+  Settings pairs(const QString& name, std::optional<char> separator = {}) const;
   QStringList words() const { return parser_.positionalArguments(); }
 
   QStringList engine_command() const;

@@ -30,11 +30,15 @@ QList<QCommandLineOption> run_options() {
       {"variant", "Run only these, however slow they are. Default: all that can run.", "ID,ID"},
       {"device", "cpu or cuda:N; repeatable. Default: the CPU and the first GPU.", "DEVICE"},
       {"threads", "CPU threads. Default: all that the process may use.", "N"},
-      {"input", "Take an input from a .npy file or a picture; repeatable.", "NAME=FILE"},
+      {"input",
+       "Take an input from a .npy file, a picture or a folder of them. Several pictures for one name are a "
+       "batch.",
+       "NAME=FILE"},
       {"outputs", "Write each variant's outputs to DIR as .npy files.", "DIR"},
       {"budget", "Sampling time for each variant. Default: 1.", "SECONDS"},
       {"cache", "cold flushes the GPU's L2 before each sample, and warm does not. Default: cold.", "STATE"},
       {"once", "Run and check once, without sampling."},
+      {"growth", "Check at several depths (iterations, layers or lengths), and show how the errors grow."},
       {"run-slow", "Do not skip variants that take many times the budget."},
       {"timeout", "Give up a variant that shows no sign of life for this long. Default: 120.", "SECONDS"},
       json_option(),
@@ -46,10 +50,12 @@ Request request_from(const Options& options) {
                   .preset = options.text("preset"),
                   .settings = options.pairs("set"),
                   .devices = options.texts("device"),
-                  .mode = options.has("once") ? Mode::Once : Mode::Measure,
+                  .mode = options.has("growth") ? Mode::Growth
+                          : options.has("once") ? Mode::Once
+                                                : Mode::Measure,
                   .run_slow = options.has("variant") || options.has("run-slow"),
                   .send_tensors = options.has("outputs"),
-                  .input_files = options.pairs("input")};
+                  .input_files = options.pairs("input", path_separator)};
   if (options.has("variant")) request.variants = split(join(options.texts("variant"), ","), ",");
   if (options.has("threads")) request.threads = static_cast<int>(options.number("threads", 1, 1024, true));
   if (options.has("budget")) request.budget = options.number("budget", 1e-6, seconds_in_a_day);

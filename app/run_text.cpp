@@ -13,6 +13,23 @@ std::string paragraph(const std::vector<std::string>& lines) {
   return lines.empty() ? "" : join(lines, "\n") + "\n\n";
 }
 
+std::string growth_text(const Run& run) {
+  constexpr std::size_t first_column = 12;
+  std::string head = padded("depth", first_column);
+  std::map<std::int64_t, std::string> rows;
+  for (const Measurement& m : run.measurements) {
+    for (const GrowthPoint& point : m.growth) {
+      std::string& row = rows.try_emplace(point.at, format_count(point.at)).first->second;
+      row = padded(row, head.size()) +
+            (point.relative_l2 == 0 ? "0" : format_significant(point.relative_l2, 2));
+    }
+    if (!m.growth.empty()) head += padded(run.label(m) + " ", first_column);
+  }
+  std::string text = "Relative L2 error against the reference\n" + trim(head) + "\n";
+  for (const auto& [at, row] : rows) text += row + "\n";
+  return rows.empty() ? "" : text;
+}
+
 }  // namespace
 
 std::string run_text(const Run& run, const Environment& environment) {
@@ -23,7 +40,7 @@ std::string run_text(const Run& run, const Environment& environment) {
   std::vector<std::string> report;
   report.reserve(run.report.size());
   for (const auto& line : run.report) report.push_back(line.label + ": " + line.text);
-  const std::string stages = stage_text(run);
+  const std::string stages = stage_text(run) + growth_text(run);
   const std::string text =
       paragraph({run.request.workload + " " + run.summary + " on " + devices_of(run, environment)}) +
       paragraph(top) + table_text(run) + "\n" + paragraph(table_footnotes(run)) +

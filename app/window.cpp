@@ -13,9 +13,11 @@ namespace {
 
 constexpr const char* usage =
     R"(Usage: gpulab [FILE]          open the window; FILE is a picture, a .npy array or a results file
+       gpulab A B             open the window on the differences between two pictures or arrays
        gpulab devices         show the CPU, the GPUs and the versions in use
        gpulab list            show the workloads, their parameters, presets and variants
        gpulab run WORKLOAD    check and time a workload
+       gpulab diff A B        compare two pictures or arrays
        gpulab monitor         watch the GPUs and the CPU
 
 'gpulab VERB --help' shows a verb's options.)";
@@ -29,15 +31,15 @@ bool has_display() {
 
 int open_window(const QStringList& arguments) {
   Options options(usage, {{"version", "Show the version."}});
-  options.parse(arguments, 1);
+  options.parse(arguments, 2);
   if (options.has("help") || options.has("version")) {
     print(options.has("help") ? options.help() : "gpulab " GPULAB_VERSION "\n");
     return exit_ok;
   }
-  const QString file = options.words().value(0);
-  if (!file.isEmpty() && !QFileInfo::exists(file)) {
+  for (const QString& file : options.words()) {
+    if (QFileInfo::exists(file)) continue;
     throw InputError("'" + file.toStdString() +
-                     "' is neither a file nor a verb; the verbs are devices, list, run and monitor");
+                     "' is neither a file nor a verb; the verbs are devices, list, run, diff and monitor");
   }
   if (!has_display()) throw InputError("there is no display for the window; 'gpulab run hue' needs none");
 
@@ -48,7 +50,7 @@ int open_window(const QStringList& arguments) {
   QApplication::setWindowIcon(QIcon(":/icon.png"));
   MainWindow window(options.engine_command());
   window.show();
-  if (!file.isEmpty()) window.open(file);
+  window.open(options.words());
   return QApplication::exec();
 }
 

@@ -8,6 +8,7 @@
 #include "compute/core/errors.hpp"
 #include "compute/core/selection.hpp"
 #include "compute/core/text.hpp"
+#include "ui/imaging/batch.hpp"
 #include "ui/inspector/differences_page.hpp"
 #include "ui/models/input_matching.hpp"
 #include "ui/panels/activity_bar.hpp"
@@ -100,10 +101,13 @@ void MainWindow::connect_lab() {
 
 void MainWindow::connect_files() {
   connect(form_, &RequestForm::open_requested, this, &MainWindow::ask_to_open);
-  connect(&results_->differences(), &DifferencesPage::save_requested, this, &MainWindow::ask_to_save_picture);
+  const Inspector* inspector = &results_->differences().inspector();
+  connect(inspector, &Inspector::export_requested, this, &MainWindow::ask_to_export);
+  connect(inspector, &Inspector::file_requested, this, &MainWindow::ask_for_side);
+  connect(inspector, &Inspector::busy_changed, this, &MainWindow::refresh_activity);
+  connect(inspector, &Inspector::told, this, &MainWindow::tell);
   connect(&files_, &FileJobs::activity_changed, this, &MainWindow::refresh_activity);
   connect(&files_, &FileJobs::failed, results_, &ResultsArea::show_error);
-  connect(&files_, &FileJobs::inputs_opened, this, &MainWindow::use_inputs);
   connect(&outputs_, &OutputSaver::failed, results_, &ResultsArea::show_error);
   connect(&files_, &FileJobs::saved, this, [this](const QString& path) {
     preferences_.add_recent_file(path);
@@ -133,8 +137,27 @@ void MainWindow::on_form_built() {
   if (!early_inputs_.empty()) use_inputs(std::exchange(early_inputs_, {}), {});
 }
 
-void MainWindow::open(const QString& path) {
-  files_.open({path});
+void MainWindow::open(const QStringList& paths, const std::string& input) {
+  const auto inputs =
+      form_->workload() != nullptr ? form_->workload()->info().inputs : std::vector<TensorInfo>();
+  files_.open(paths, [=, this](std::vector<InputFile> files) -> std::function<void()> {
+    if (files.size() == 2 && input.empty() && !named_as_inputs(inputs, files)) {
+      return [=, this, subject = subject_of_files(files[0], files[1])] { compare_files(subject, files); };
+    }
+    if (files.size() > 1 && std::ranges::all_of(files, &InputFile::picture)) files = {batch_of(files)};
+    return [=, this] { use_inputs(files, input); };
+  });
+}
+
+void MainWindow::compare_files(const Subject& subject, const std::vector<InputFile>& files) {
+  results_->show_error({});
+  results_->show_files(subject);
+  QStringList notes;
+  for (const InputFile& file : files) {
+    preferences_.add_recent_file(file.path);
+    if (!file.note.isEmpty()) notes.push_back(file.name() + ": " + file.note);
+  }
+  if (!notes.isEmpty()) tell(notes.join("; "));
 }
 
 void MainWindow::use_inputs(const std::vector<InputFile>& files, const std::string& input) {
@@ -152,12 +175,13 @@ void MainWindow::use_inputs(const std::vector<InputFile>& files, const std::stri
     return;
   }
   results_->show_error({});
+  results_->leave_files();
   // With an earlier run on the Timings tab, nothing else would show that the picture has arrived.
   if (results_->record() && has_pictures(workload.info())) results_->show_tab(ResultsArea::Tab::Differences);
   workload.add_inputs(matched);
   QStringList notes;
   for (const auto& [name, file] : matched) {
-    preferences_.add_recent_file(file.path);
+    preferences_.add_recent_file(file.path.section(path_separator, 0, 0));
     if (!file.note.isEmpty())
       notes.push_back(files.size() > 1 ? qt(name) + ": " + file.note : capitalized(file.note));
   }
@@ -167,12 +191,14 @@ void MainWindow::use_inputs(const std::vector<InputFile>& files, const std::stri
 void MainWindow::run() {
   if (!form_->valid()) return;
   results_->show_error({});
+  results_->differences().inspector().stop();  // It would disturb the timing.
   lab_.run(form_->request(), form_->workload()->files());
 }
 
 void MainWindow::stop() {
   lab_.stop();
   files_.stop();
+  results_->differences().inspector().stop();
 }
 
 void MainWindow::tell(const QString& text) {
@@ -185,6 +211,8 @@ void MainWindow::refresh_activity() {
     activity_->show_activity(files_.activity(), -1);
   } else if (lab_.busy()) {
     activity_->show_activity(lab_.client().state().stopped ? "Stopping" : "Starting", -1);
+  } else if (results_->differences().inspector().busy()) {
+    activity_->show_activity("Comparing", -1);
   } else {
     activity_->show_idle();
   }
@@ -204,7 +232,7 @@ void MainWindow::dragEnterEvent(QDragEnterEvent* event) {
 }
 
 void MainWindow::dropEvent(QDropEvent* event) {
-  files_.open(dropped_files(*event));
+  open(dropped_files(*event));
 }
 
 }  // namespace gpulab

@@ -2,6 +2,7 @@
 
 #include <QMainWindow>
 
+#include "ui/inspector/exports.hpp"
 #include "ui/models/file_jobs.hpp"
 #include "ui/models/lab.hpp"
 #include "ui/models/output_saver.hpp"
@@ -25,8 +26,9 @@ class MainWindow : public QMainWindow {
   explicit MainWindow(const QStringList& engine_command);
   ~MainWindow() override;
 
-  /// A picture, a .npy array or a results file.
-  void open(const QString& path);
+  /// Results files are shown. Two pictures, folders or arrays are compared, unless they are named as inputs
+  /// or `input` asked for them. More pictures make a batch, and anything else becomes an input.
+  void open(const QStringList& paths, const std::string& input = {});
 
  protected:
   void closeEvent(QCloseEvent* event) override;
@@ -40,6 +42,7 @@ class MainWindow : public QMainWindow {
   void run();
   void stop();
   void use_inputs(const std::vector<InputFile>& files, const std::string& input);
+  void compare_files(const Subject& subject, const std::vector<InputFile>& files);
   void tell(const QString& text);
   void refresh_activity();
 
@@ -50,7 +53,10 @@ class MainWindow : public QMainWindow {
   void add_help_menu();
   void ask_to_open(const std::string& input);
   void ask_to_save_results();
+  void ask_to_compare();
+  void ask_for_side();
   void ask_to_save_picture();
+  void ask_to_export(const Export& chosen);
   void list_outputs(QMenu& menu);
   void ask_to_save_output(const RecordPtr& record, const Measurement& measurement, const std::string& output);
   QString last_folder() const;

@@ -9,6 +9,8 @@
 
 #include "compute/client/outputs.hpp"
 #include "compute/core/command_line.hpp"
+#include "compute/core/errors.hpp"
+#include "ui/imaging/batch.hpp"
 #include "ui/inspector/differences_page.hpp"
 #include "ui/main_window.hpp"
 #include "ui/panels/request_form.hpp"
@@ -24,6 +26,11 @@ QString openable_files() {
     patterns << "*." + QString(format) << "*." + QString(format).toUpper();
   }
   return "Pictures, arrays and results (" + patterns.join(' ') + ");;All files (*)";
+}
+
+QStringList ask_for_files(QWidget* parent, const QString& title, const QString& folder) {
+  return QFileDialog::getOpenFileNames(parent, title, folder, openable_files(), nullptr,
+                                       QFileDialog::HideNameFilterDetails);
 }
 
 /// Empty if the user cancels. A name without an extension gets that of the suggestion.
@@ -47,12 +54,18 @@ void show_text(QWidget* parent, const QString& title, const QString& text) {
 void MainWindow::add_file_menu() {
   QMenu* menu = menuBar()->addMenu("&File");
   menu->addAction("&Open…", QKeySequence::Open, this, [this] { ask_to_open({}); });
+  menu->addAction("Open a &folder of pictures…", this, [this] {
+    const QString folder =
+        QFileDialog::getExistingDirectory(this, "Open a folder of pictures", last_folder());
+    if (!folder.isEmpty()) open({folder});
+  });
+  menu->addAction("&Compare two files…", QKeySequence("Ctrl+D"), this, &MainWindow::ask_to_compare);
   QMenu* recent = menu->addMenu("Open &recent");
   connect(menu, &QMenu::aboutToShow, this, [this, recent] {
     recent->clear();
     recent->setEnabled(!preferences_.recent_files.isEmpty());
     for (const QString& path : preferences_.recent_files) {
-      recent->addAction(QString(path).replace('&', "&&"), this, [this, path] { open(path); });
+      recent->addAction(QString(path).replace('&', "&&"), this, [this, path] { open({path}); });
     }
   });
   menu->addSeparator();
@@ -122,9 +135,35 @@ QString MainWindow::last_folder() const {
 }
 
 void MainWindow::ask_to_open(const std::string& input) {
-  files_.open(QFileDialog::getOpenFileNames(this, input.empty() ? "Open" : "Open " + qt(input), last_folder(),
-                                            openable_files(), nullptr, QFileDialog::HideNameFilterDetails),
-              input);
+  open(ask_for_files(this, input.empty() ? "Open" : "Open " + qt(input), last_folder()), input);
+}
+
+void MainWindow::ask_to_compare() {
+  QStringList paths = ask_for_files(this, "Compare: choose both files, or the left one", last_folder());
+  if (paths.size() == 1)
+    paths += ask_for_files(this, "Compare: choose the right file", QFileInfo(paths[0]).path());
+  if (paths.size() > 2)
+    results_->show_error(QString("Two files can be compared, and %1 were chosen.").arg(paths.size()));
+  if (paths.size() != 2) return;
+  files_.open(paths, [this](const std::vector<InputFile>& files) {
+    if (files.size() < 2)
+      throw InputError("A results file has no values to compare; choose pictures or .npy files.");
+    return [=, this, subject = subject_of_files(files[0], files[1])] { compare_files(subject, files); };
+  });
+}
+
+void MainWindow::ask_for_side() {
+  files_.open(ask_for_files(this, "Compare with a file", last_folder()),
+              [this](const std::vector<InputFile>& files) {
+                return [this, file = files.size() > 1 ? batch_of(files) : files[0]] {
+                  try {
+                    results_->differences().inspector().add_side(file);
+                    results_->show_error({});
+                  } catch (const InputError& error) {
+                    results_->show_error(capitalized(error.what()));
+                  }
+                };
+              });
 }
 
 void MainWindow::list_outputs(QMenu& menu) {
@@ -168,23 +207,21 @@ void MainWindow::ask_to_save_results() {
 }
 
 void MainWindow::ask_to_save_picture() {
-  const Comparison* shown = results_->differences().comparison();
-  if (shown == nullptr || !results_->differences().isVisible()) {
+  DifferencesPage& page = results_->differences();
+  if (page.comparison() == nullptr || !page.isVisible()) {
     results_->show_tab(ResultsArea::Tab::Differences);
-    tell("Choose the result and the image here, then press Save picture.");
+    tell("Choose the result and the image here, then press Export.");
     return;
   }
-  // Copied first: a live preview may replace the comparison while the dialog is open.
-  const Tensor image = shown->right.values;
-  const InputFiles& files = shown->record->files;
-  const InputFile source =
-      files.contains(shown->choice.input) ? files.at(shown->choice.input) : InputFile{"picture", {}};
-  const QString variant = qt(shown->choice.right).section('@', 0, 0);
-  const QString name =
-      QFileInfo(source.path).completeBaseName() + "-" + QString(variant).replace('/', '-') + ".png";
-  const QString path = ask_for_new_file(this, "Save the result of " + variant, last_folder() + "/" + name,
-                                        "Pictures (*.png *.jpg *.jpeg *.tif *.tiff *.webp *.bmp)");
-  if (!path.isEmpty()) files_.save_picture(path, image, source.extras);
+  ask_to_export(page.inspector().exports().front());
+}
+
+void MainWindow::ask_to_export(const Export& chosen) {
+  // Copied first: a live preview may replace the comparison, and its menu, while the dialog is open.
+  const auto write = chosen.write;
+  const QString path =
+      ask_for_new_file(this, chosen.title, last_folder() + "/" + chosen.file_name, chosen.filter);
+  if (!path.isEmpty()) files_.save(path, [=] { write(path); });
 }
 
 }  // namespace gpulab

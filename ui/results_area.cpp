@@ -10,8 +10,6 @@
 #include "compute/core/selection.hpp"
 #include "compute/core/text.hpp"
 #include "ui/inspector/differences_page.hpp"
-#include "ui/models/background.hpp"
-#include "ui/models/input_matching.hpp"
 #include "ui/panels/headline_panel.hpp"
 #include "ui/panels/machine_page.hpp"
 #include "ui/panels/monitor_page.hpp"
@@ -32,7 +30,7 @@ ResultsArea::ResultsArea(Lab& lab, const RequestForm& form)
       parts_(new QComboBox),
       save_output_(new QPushButton("Save output")),
       timings_(new TimingsPage),
-      differences_(new DifferencesPage),
+      differences_(new DifferencesPage(lab)),
       monitor_(new MonitorPage(lab.monitor())),
       machine_(new MachinePage(lab.client(), lab.monitor())) {
   tabs_->setObjectName("tabs");
@@ -57,7 +55,8 @@ ResultsArea::ResultsArea(Lab& lab, const RequestForm& form)
   connect(&form, &RequestForm::checked, this, &ResultsArea::on_form_checked);
   connect(&lab, &Lab::previewed, this, &ResultsArea::on_previewed);
   connect(tabs_, &QTabWidget::currentChanged, this, &ResultsArea::refresh_differences);
-  connect(differences_, &DifferencesPage::compute_requested, this, &ResultsArea::compute_again);
+  connect(tabs_, &QTabWidget::currentChanged, this, &ResultsArea::show_headline);
+  connect(differences_, &DifferencesPage::failed, this, &ResultsArea::show_error);
 }
 
 QWidget* ResultsArea::make_corner() {
@@ -98,6 +97,7 @@ void ResultsArea::show_record(const RecordPtr& record) {
 }
 
 void ResultsArea::show_part() {
+  leave_files();
   record_ = whole_;
   if (parts_->currentIndex() < std::ssize(whole_->earlier)) {
     auto part = std::make_shared<Record>(
@@ -109,6 +109,23 @@ void ResultsArea::show_part() {
   timings_->show_record(record_, whole_->runs());
   differences_stale_ = true;
   refresh_differences();
+}
+
+void ResultsArea::show_files(const Subject& files) {
+  shows_files_ = true;
+  differences_stale_ = false;
+  differences_->show_files(files);
+  show_tab(Tab::Differences);
+  show_headline();
+}
+
+void ResultsArea::leave_files() {
+  if (std::exchange(shows_files_, false)) differences_stale_ = true;
+  show_headline();
+}
+
+void ResultsArea::show_headline() {
+  headline_->setVisible(!shows_files_ || !on_differences());  // It is about a run, and not about the files.
 }
 
 void ResultsArea::show_error(const QString& text) {
@@ -134,6 +151,8 @@ void ResultsArea::on_form_checked(bool live) {
   const WorkloadInfo& workload = form_.workload()->info();
   timings_->show_intent(qt(workload.summary + "\n" + form_.workload()->preset().summary),
                         has_pictures(workload));
+  if (live && on_differences()) leave_files();
+  if (shows_files_) return;
   if (!has_pictures(workload) && !record_) preview_form();
   if (!has_pictures(workload) || !form_.valid() || lab_.running()) return;
   Request request = form_.request();
@@ -156,7 +175,7 @@ void ResultsArea::on_form_checked(bool live) {
 
 void ResultsArea::on_previewed(const RecordPtr& preview, bool partial) {
   if (!record_ && preview->run().request.workload != form_.workload()->info().id) return;
-  if (on_differences()) show_pictures(preview, partial);
+  if (on_differences() && !shows_files_) differences_->show_record(preview, partial);
   const auto inputs = preview->state.tensors.find(input_source);
   if (partial || inputs == preview->state.tensors.end()) return;
   for (const auto& input : form_.workload()->info().inputs) {
@@ -168,7 +187,8 @@ void ResultsArea::on_previewed(const RecordPtr& preview, bool partial) {
 void ResultsArea::preview_form() {
   if (form_.workload() != nullptr && !has_pictures(form_.workload()->info())) {
     differences_->show_message(
-        "How the results differ from each other and from the reference will appear here.\nPress Run.");
+        "How the results differ from each other and from the reference will appear here.\n"
+        "Press Run, or drop two .npy files on the window.");
   } else if (form_.valid()) {
     lab_.preview(form_.request(), form_.workload()->files());
   }
@@ -183,29 +203,8 @@ void ResultsArea::refresh_differences() {
     differences_->show_message(
         "The differences will appear when the run is over,\nso that comparing does not disturb the timing.");
   } else {
-    show_pictures(record_, false);
+    differences_->show_record(record_);
   }
-}
-
-void ResultsArea::show_pictures(const RecordPtr& record, bool partial) {
-  const std::string& id = record->run().request.workload;
-  if (const auto* workload = find_by(lab_.client().workloads(), &WorkloadInfo::id, id)) {
-    differences_->show_record(record, *workload, partial);
-  } else {
-    differences_->show_message(qt("This engine has no workload '" + id + "'."));
-  }
-}
-
-void ResultsArea::compute_again() {
-  Request request = record_->run().request;
-  // The run may come from another machine, so take whatever can run on this one.
-  request.devices.clear();
-  request.variants.clear();
-  request.threads = 0;
-  in_background(
-      this, [paths = request.input_files] { return read_input_files(paths); },
-      [this, request](const InputFiles& files) { lab_.preview(request, files); },
-      [this](const QString& why) { show_error(why); });
 }
 
 QString ResultsArea::copy() {

@@ -2,6 +2,7 @@
 
 #include <QWidget>
 
+#include "ui/analysis/subject.hpp"
 #include "ui/models/lab.hpp"
 
 class QComboBox;
@@ -36,6 +37,9 @@ class ResultsArea : public QWidget {
   const RecordPtr& part() const { return record_; }
   /// Lets the Save output button open this menu.
   void set_output_menu(QMenu* menu);
+  /// Turns to the Differences tab, which keeps them until another run or picture is shown.
+  void show_files(const Subject& files);
+  void leave_files();
   /// Empty text clears it.
   void show_error(const QString& text);
   void show_tab(Tab tab);
@@ -50,12 +54,11 @@ class ResultsArea : public QWidget {
   void show_part();
   void preview_form();
   bool on_differences() const;
+  void show_headline();
   void follow_active_gpu();
   void on_form_checked(bool live);
   void on_previewed(const RecordPtr& preview, bool partial);
   void refresh_differences();
-  void show_pictures(const RecordPtr& record, bool partial);
-  void compute_again();
 
   Lab& lab_;
   const RequestForm& form_;
@@ -63,6 +66,7 @@ class ResultsArea : public QWidget {
   RecordPtr record_;
   /// The Differences tab has yet to catch up with the record, or with the form if there is no record.
   bool differences_stale_ = true;
+  bool shows_files_ = false;
   Notice* no_gpu_;
   Notice* error_;
   HeadlinePanel* headline_;

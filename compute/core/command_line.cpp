@@ -1,6 +1,7 @@
 #include "compute/core/command_line.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "compute/core/text.hpp"
 
@@ -24,13 +25,21 @@ std::string command_line(const Request& request) {
   };
   if (!request.preset.empty()) option("--preset", request.preset);
   for (const auto& [key, value] : request.settings) option("--set", join({key, value}, "="));
-  for (const auto& [name, path] : request.input_files) option("--input", join({name, path}, "="));
+  for (const auto& [name, paths] : request.input_files) {
+    for (std::string path; const char c : paths + path_separator) {
+      if (c == path_separator) {
+        option("--input", join({name, std::exchange(path, {})}, "="));
+      } else {
+        path += c;
+      }
+    }
+  }
   if (!request.variants.empty()) option("--variant", join(request.variants, ","));
   for (const auto& device : request.devices) option("--device", device);
   if (request.threads > 0) option("--threads", std::to_string(request.threads));
   if (request.budget != Request().budget) option("--budget", format_exact(request.budget));
   if (request.cache == Cache::Warm) option("--cache", "warm");
-  if (request.mode != Mode::Measure) words.emplace_back("--once");
+  if (request.mode != Mode::Measure) words.emplace_back(request.mode == Mode::Growth ? "--growth" : "--once");
   if (request.run_slow && request.variants.empty()) words.emplace_back("--run-slow");
   std::ranges::transform(words, words.begin(), shell_word);
   return join(words, " ");

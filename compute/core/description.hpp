@@ -61,6 +61,8 @@ struct WorkloadInfo {
   std::vector<TensorInfo> inputs;
   std::vector<TensorInfo> outputs;
   std::vector<VariantInfo> variants{};
+  /// What its errors grow with, such as "layer". Empty if nothing.
+  std::string depth{};
 };
 
 /// The entry that a tensor's name belongs to, or null.

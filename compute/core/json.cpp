@@ -9,7 +9,7 @@ static std::string to_string(Cache cache) {
 }
 
 static std::string to_string(Mode mode) {
-  return std::array{"measure", "once", "preview"}.at(static_cast<std::size_t>(mode));
+  return std::array{"measure", "once", "preview", "growth"}.at(static_cast<std::size_t>(mode));
 }
 
 static std::string to_string(Parameter::Kind kind) {
@@ -35,7 +35,7 @@ static Enum enum_named(const Json& json, Enum last) {
 
 GPULAB_JSON_ENUM(DType, Float64)
 GPULAB_JSON_ENUM(Cache, Warm)
-GPULAB_JSON_ENUM(Mode, Preview)
+GPULAB_JSON_ENUM(Mode, Growth)
 GPULAB_JSON_ENUM(Status, Failed)
 GPULAB_JSON_ENUM(Verdict, Wrong)
 GPULAB_JSON_ENUM(Parameter::Kind, Sizes)
@@ -112,6 +112,7 @@ GPULAB_JSON_FIELDS(WorkloadInfo) {
   io.required("inputs", v.inputs);
   io.required("outputs", v.outputs);
   io.required("variants", v.variants);
+  io.optional("depth", v.depth);
 }
 
 GPULAB_JSON_FIELDS(CpuInfo) {
@@ -156,6 +157,8 @@ GPULAB_JSON_FIELDS(Request) {
   io.optional("mode", v.mode);
   io.optional("run_slow", v.run_slow);
   io.optional("send_tensors", v.send_tensors);
+  io.optional("send_baselines", v.send_baselines);
+  io.optional("whole_reference", v.whole_reference);
   io.optional("input_files", v.input_files);
   io.optional("series_key", v.series_key);
 }
@@ -235,6 +238,12 @@ GPULAB_JSON_FIELDS(StageTime) {
   io.required("seconds", v.seconds);
 }
 
+GPULAB_JSON_FIELDS(GrowthPoint) {
+  io.required("at", v.at);
+  io.unbounded("relative_l2", v.relative_l2);
+  io.unbounded("max_abs", v.max_abs);
+}
+
 GPULAB_JSON_FIELDS(Measurement) {
   io.required("variant", v.variant);
   io.required("device", v.device);
@@ -255,6 +264,7 @@ GPULAB_JSON_FIELDS(Measurement) {
   io.optional("stages", v.stages);
   io.optional("launches", v.launches);
   io.optional("conditions", v.conditions);
+  io.optional("growth", v.growth);
 }
 
 GPULAB_JSON_FIELDS(ReportLine) {

@@ -60,6 +60,13 @@ struct StageTime {
   double seconds = 0;
 };
 
+/// A variant's error against the reference, after so many iterations, layers or elements.
+struct GrowthPoint {
+  std::int64_t at = 0;
+  double relative_l2 = 0;
+  double max_abs = 0;
+};
+
 struct Measurement {
   std::string variant;
   std::string device;
@@ -84,6 +91,7 @@ struct Measurement {
   std::vector<StageTime> stages{};
   std::optional<Launches> launches{};
   std::optional<Conditions> conditions{};
+  std::vector<GrowthPoint> growth{};
 
   bool on_gpu() const { return device != "cpu"; }
   bool timed() const { return status == Status::Ok && kernel && end_to_end; }

@@ -130,11 +130,16 @@ std::int64_t fortran_index(std::int64_t index, const Shape& shape) {
 
 DType loaded_type(const Header& header, const std::byte* stored, std::int64_t count) {
   if (header.kind == 'f') return header.width == 8 ? DType::Float64 : DType::Float32;
+  DType type = DType::UInt8;
   for (std::size_t i = 0; i < static_cast<std::size_t>(count); ++i) {
     const double value = decode(header, stored + i * header.width);
-    if (value < 0 || value > 255) return DType::Float64;
+    if (value < 0 || value > 255) type = DType::Float64;
+    // Two such integers could differ and still be read as the same.
+    if (std::abs(value) >= 0x1p53)
+      throw InputError(
+          "it holds integers of 2^53 or more, which float64 cannot keep apart; save them as floats");
   }
-  return DType::UInt8;
+  return type;
 }
 
 std::string stored_type_name(const Header& header) {

@@ -84,7 +84,7 @@ struct Progress {
 };
 
 struct Data {
-  /// A measurement's key, or `input_source`.
+  /// A measurement's key, `input_source` or `reference_source`.
   std::string source;
   std::string name;
   /// Empty if `same_as` names an earlier source with the same bits.
@@ -108,6 +108,7 @@ struct Reading {
 }  // namespace message
 
 inline constexpr const char* input_source = "input";
+inline constexpr const char* reference_source = "reference";
 /// As `same_as`: the tensor that the client itself put under this name.
 inline constexpr const char* file_source = "file";
 

@@ -11,10 +11,13 @@ namespace gpulab {
 enum class Mode {
   Measure,  ///< check, then sample
   Once,     ///< run and check, without sampling
-  Preview   ///< only compute the outputs, for a live view
+  Preview,  ///< only compute the outputs, for a live view
+  Growth    ///< check at several depths, to see how the errors grow
 };
 
 enum class Cache { Cold, Warm };
+
+inline constexpr char path_separator = '\n';
 
 /// What to run. The window and the command line both fill in one of these, and nothing else.
 struct Request {
@@ -36,7 +39,12 @@ struct Request {
   bool run_slow = false;
   /// Send every variant's outputs back to the client, and the inputs that are pictures.
   bool send_tensors = false;
-  /// Where each input came from. Only a record: the client reads the files and sends their tensors.
+  /// With them, send what they can be compared with: inputs of their shape, and the reference if it is whole.
+  bool send_baselines = false;
+  /// Compute the whole reference, however long that takes.
+  bool whole_reference = false;
+  /// Where each input came from, with `path_separator` between the pictures of a batch.
+  /// Only a record: the client reads the files and sends their tensors.
   std::map<std::string, std::string> input_files{};
 
   /// The parameter that sets this run apart from the others of its series. Empty if it stands alone.

@@ -79,6 +79,13 @@ Tensor Tensor::slice(std::int64_t index) const {
   return view;
 }
 
+Tensor Tensor::prefix(std::int64_t count) const {
+  if (count > elements()) throw std::out_of_range("a prefix is longer than its tensor");
+  Tensor view = *this;
+  view.spec_.shape = {count};
+  return view;
+}
+
 bool Tensor::same_bits(const Tensor& other) const {
   if (spec_ != other.spec_ || empty() != other.empty()) return false;
   return data_ == other.data_ || std::memcmp(data_.get(), other.data_.get(), spec_.bytes()) == 0;

@@ -76,6 +76,8 @@ class Tensor {
   Tensor reshaped(Shape shape) const;
   /// The data at one index of the first axis, shared and not copied.
   Tensor slice(std::int64_t index) const;
+  /// The first `count` elements as a vector, shared likewise.
+  Tensor prefix(std::int64_t count) const;
   bool same_bits(const Tensor& other) const;
 
  private:

@@ -108,6 +108,8 @@ void count_memory(Plan& plan, const Problem& problem, const Request& request) {
   plan.host_bytes = inputs + outputs * (4 + std::min(jobs - 1, 3.0)) + problem.host_scratch_bytes;
   if (runs_on(true)) plan.host_bytes += outputs;
   if (request.send_tensors) plan.host_bytes += outputs * (jobs + 1);
+  if (request.send_tensors && request.send_baselines) plan.host_bytes += 2 * outputs;
+  if (request.mode == Mode::Growth) plan.host_bytes += 16 * outputs;  // The references at every depth.
   if (runs_on(false)) plan.gpu_bytes = inputs + outputs + problem.gpu_scratch_bytes;
 }
 
@@ -119,6 +121,9 @@ PlannedRun plan_run(const Catalog& catalog, const Environment& environment, cons
   const WorkloadInfo& info = entry.info;
   if (request.threads < 0 || request.threads > most_threads) {
     throw InputError("threads: use a number from 1 to " + std::to_string(most_threads), "threads");
+  }
+  if (request.mode == Mode::Growth && info.depth.empty()) {
+    throw InputError(info.id + " takes one step, so its error has nothing to grow with; leave --growth out");
   }
   if (request.budget <= 0) throw InputError("budget: use a number of seconds above 0", "budget");
   for (const auto& [name, spec] : files) {
@@ -134,6 +139,7 @@ PlannedRun plan_run(const Catalog& catalog, const Environment& environment, cons
                              : require(info.presets, &Preset::name, request.preset, info.id, "preset");
 
   Problem problem = entry.workload->resolve(parse_parameters(info, preset, request), request.settings, files);
+  problem.whole_reference = request.whole_reference;
   Plan plan{.parameters = problem.parameters,
             .derived = problem.derived,
             .jobs = list_jobs(info, preset, request, environment)};

@@ -3,7 +3,7 @@
 #include "compute/core/errors.hpp"
 #include "compute/core/headline.hpp"
 #include "compute/core/text.hpp"
-#include "compute/engine/measure.hpp"
+#include "compute/engine/growth.hpp"
 #include "compute/engine/planner.hpp"
 
 namespace gpulab {
@@ -66,22 +66,40 @@ class Runner {
     try {
       begin("making the inputs");
       inputs_ = workload().make_inputs(planned_.problem, files, helpers);
-      if (start_.done.empty()) send_pictures(files);
+      if (start_.done.empty()) send_inputs(files);
       if (start_.request.mode == Mode::Preview) return;
       begin("computing the float64 reference");
+      if (start_.request.mode == Mode::Growth) {
+        growth_ = Growth(workload(), planned_.problem, inputs_, helpers);
+        return;
+      }
       references_ = workload().reference(planned_.problem, inputs_, helpers);
+      send_reference();
     } catch (const Cancelled&) {
       inputs_.clear();  // Each job will now be marked as cancelled.
     }
   }
 
-  void send_pictures(const Tensors& files) const {
+  void send_inputs(const Tensors& files) const {
     for (const auto& input : planned_.entry->info.inputs) {
-      if (!input.picture) continue;
-      const Tensor& picture = inputs_.at(input.name);
-      const bool unchanged = files.contains(input.name) && files.at(input.name).same_bits(picture);
-      send_tensors(input_source, {{input.name, picture}}, unchanged ? file_source : "");
+      if (!inputs_.contains(input.name)) continue;
+      const Tensor& tensor = inputs_.at(input.name);
+      const bool like_an_output = std::ranges::any_of(planned_.problem.outputs, [&](const auto& output) {
+        return output.second.shape == tensor.shape();
+      });
+      if (!input.picture && !(start_.request.send_baselines && like_an_output)) continue;
+      const bool unchanged = files.contains(input.name) && files.at(input.name).same_bits(tensor);
+      send_tensors(input_source, {{input.name, tensor}}, unchanged ? file_source : "");
     }
+  }
+
+  void send_reference() {
+    if (!start_.request.send_baselines) return;
+    for (const auto& [name, reference] : references_) {
+      if (reference.rows.empty())
+        sent_reference_[name] = reference.values.reshaped(planned_.problem.outputs.at(name).shape);
+    }
+    send_tensors(reference_source, sent_reference_, "");
   }
 
   void run_job(const Job& job) {
@@ -113,7 +131,11 @@ class Runner {
                         [this](const std::string& activity, double share, double then) {
                           announce(activity, share, then);
                         }};
-      outputs = measure(bench, variant, machine_.backend(job.device), m);
+      if (start_.request.mode == Mode::Growth) {
+        growth_.follow(bench, variant, machine_.backend(job.device), m);
+      } else {
+        outputs = measure(bench, variant, machine_.backend(job.device), m);
+      }
     } catch (const Unsupported& error) {
       give_up(Status::Unsupported, error.what());
     } catch (const Cancelled& error) {
@@ -136,7 +158,10 @@ class Runner {
     if (outputs.empty()) return;
     const auto twin =
         std::ranges::find_if(kept_, [&](const auto& other) { return same_bits(other.second, outputs); });
-    send_tensors(key, outputs, twin == kept_.end() ? "" : twin->first);
+    const std::string same_as = twin != kept_.end()                   ? twin->first
+                                : same_bits(sent_reference_, outputs) ? reference_source
+                                                                      : "";
+    send_tensors(key, outputs, same_as);
     kept_[key] = twin == kept_.end() ? std::move(outputs) : twin->second;
     const Contenders sides = contenders(run_);
     std::erase_if(kept_, [&](const auto& entry) {
@@ -160,7 +185,7 @@ class Runner {
   void finish() {
     job_ = -1;
     // Comparing large outputs takes a while, and Stop should not wait for it.
-    if (!stop_ && start_.request.mode != Mode::Preview) {
+    if (!stop_ && start_.request.mode <= Mode::Once) {
       activity_ = "writing the report";
       send_progress(activity_);
       const Contenders sides = contenders(run_);
@@ -225,6 +250,8 @@ class Runner {
   Run run_;
   Tensors inputs_;
   References references_;
+  Tensors sent_reference_;
+  Growth growth_;
   std::map<std::string, Tensors> kept_;
 
   int job_ = -1;

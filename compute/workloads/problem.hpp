@@ -38,6 +38,8 @@ struct Problem {
   bool compare_plain_copy = false;
   /// Where one takes under a second.
   std::size_t fewest_samples = 5;
+  /// No sampling of rows, however long the reference takes.
+  bool whole_reference = false;
   /// Said beside every GPU result.
   std::string gpu_note{};
 

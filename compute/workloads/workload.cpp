@@ -17,4 +17,11 @@ std::vector<std::int64_t> sample_rows(std::int64_t rows, std::int64_t count, std
   return chosen;
 }
 
+std::vector<std::int64_t> powers_up_to(std::int64_t last, std::int64_t factor) {
+  std::vector<std::int64_t> powers;
+  for (std::int64_t power = 1; power < last; power *= factor) powers.push_back(power);
+  powers.push_back(last);
+  return powers;
+}
+
 }  // namespace gpulab

@@ -142,6 +142,16 @@ struct Miss {
   const Tensors& outputs;
 };
 
+/// A problem cut short after `at` iterations, layers or elements.
+struct Depth {
+  std::int64_t at;
+  Problem problem;
+  Tensors inputs;
+};
+
+/// 1, `factor`, its square and so on, and then `last`.
+std::vector<std::int64_t> powers_up_to(std::int64_t last, std::int64_t factor);
+
 /// What is computed, and what counts as right. It knows nothing of timing, devices or windows.
 class Workload {
  public:
@@ -168,6 +178,10 @@ class Workload {
                               const Arithmetic& arithmetic) const = 0;
   /// Explains a result beyond its tolerance, if that is a known limit of the variant. Empty if not.
   virtual std::string known_limit(const Miss& /*miss*/) const { return {}; }
+  /// For a workload whose info names a `depth`.
+  virtual std::vector<Depth> depths(const Problem& /*problem*/, const Tensors& /*inputs*/) const {
+    return {};
+  }
   virtual std::vector<ReportLine> report(const ReportSources& /*sources*/) const { return {}; }
 };
 

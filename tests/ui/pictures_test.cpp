@@ -47,6 +47,20 @@ class PicturesTest : public QObject {
              (Shape{67, 41, 3}));
   }
 
+  void every_form_gives_the_colours_of_a_clean_file() {
+    const auto load = [](const QString& name) {
+      return read_input_file(data_path("pictures/" + name)).tensor;
+    };
+    for (const char* name : {"palette.png", "palette.gif", "lzw.tif", "cmyk.tif"})
+      QVERIFY2(load(name).same_bits(load("clean.png")), name);
+    for (const char* name : {"grey.png", "grey-16.png"})
+      QVERIFY2(load(name).same_bits(load("grey-as-rgb.png")), name);
+    QVERIFY(load("progressive.jpg").same_bits(load("baseline.jpg")));
+    QVERIFY(compare(load("cmyk.jpg"), load("clean.png")).max_abs <= 2);  // JPEG's own loss.
+    VERIFY_CONTAINS(thrown_by([] { open(read_whole(data_path("pictures/progressive.jpg")).chopped(20)); }),
+                    "cut short");
+  }
+
   void a_file_that_is_cut_short_is_refused() {
     const QByteArray gif = QByteArray::fromHex(
         "474946383961"

@@ -4,9 +4,8 @@
 #include "tests/support/sample_run.hpp"
 #include "tests/support/suite.hpp"
 #include "ui/charts/bar_scale.hpp"
-#include "ui/imaging/difference_map.hpp"
 #include "ui/inspector/check_summary.hpp"
-#include "ui/inspector/picture_view.hpp"
+#include "ui/inspector/viewport.hpp"
 #include "ui/models/history.hpp"
 #include "ui/models/measurement_table.hpp"
 
@@ -17,12 +16,6 @@ Tensor black(std::int64_t height, std::int64_t width) {
   Tensor tensor({DType::UInt8, {height, width, 3}});
   std::ranges::fill(tensor.bytes(), std::byte{0});
   return tensor;
-}
-
-bool shows_colour(QWidget& widget, QRgb colour) {
-  const QImage shot = widget.grab().toImage().convertToFormat(QImage::Format_RGB32);
-  const auto* pixels = reinterpret_cast<const QRgb*>(shot.constBits());
-  return std::count(pixels, pixels + qsizetype{shot.width()} * shot.height(), colour) > 0;
 }
 
 QString tick_labels(const BarData& bars, double spacing) {
@@ -38,35 +31,6 @@ class ViewsTest : public QObject {
   Q_OBJECT
 
  private slots:
-  void one_wrong_pixel_in_24_million_shows_at_fit_to_window() {
-    const Tensor left = black(4001, 6001);
-    for (const QPoint at : {QPoint(0, 0), QPoint(6000, 4000), QPoint(3217, 1999)}) {
-      Tensor right = black(4001, 6001);
-      right.data<std::uint8_t>()[3 * (at.y() * 6001 + at.x()) + 1] = 1;
-      const DifferenceMap map = map_difference(left, right);
-      QCOMPARE(map.differing_pixels, 1);
-      Viewport viewport;
-      viewport.set_picture_size({6001, 4001});
-      PictureView view("map", viewport);
-      view.show_picture(map.pyramid);
-      for (int width = 120; width < 800; width += 37) {
-        view.resize(width, 2 * width / 3);
-        QVERIFY2(shows_colour(view, map_colours()[DifferenceMap::top]), qPrintable(QString::number(width)));
-      }
-    }
-  }
-
-  void the_map_keeps_tiny_and_non_finite_differences_apart_from_none() {
-    const DifferenceMap map = map_difference(tensor_of<float>({1, 4, 1}, {0, 0, 0, 0}),
-                                             tensor_of<float>({1, 4, 1}, {0, 1e-9F, 2, NAN}));
-    const QImage& image = map.pyramid.levels.front();
-    QCOMPARE(map.scale, 2.0);
-    QCOMPARE((std::array{image.pixelIndex(0, 0), image.pixelIndex(1, 0), image.pixelIndex(2, 0),
-                         image.pixelIndex(3, 0)}),
-             (std::array{DifferenceMap::same, 1, DifferenceMap::top, DifferenceMap::non_finite}));
-    QVERIFY(QColor(map_colours()[1]).value() > 80);
-  }
-
   void zooming_holds_the_point_under_the_pointer() {
     Viewport viewport;
     viewport.set_picture_size({1000, 1000});

@@ -94,9 +94,14 @@ class WindowDriver {
                       list->visualRect(rows("history").index(row, 0)).center());
   }
 
-  void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
+  void activate() {
+    if (window.isActiveWindow()) return;
     window.activateWindow();
     wait_until([&] { return window.isActiveWindow(); });
+  }
+
+  void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {}) {
+    activate();
     QTest::keyClick(&window, key, modifiers);
   }
 

@@ -74,7 +74,7 @@ class WalkthroughTest : public DeviceSuite {
   void the_slider_updates_the_pictures_live() {
     WindowDriver driver;
     choose_device(driver);
-    driver.window.open(red_picture("red.png"));
+    driver.window.open({red_picture("red.png")});
     driver.click_tab(1);
     QTRY_VERIFY_WITH_TIMEOUT(driver.text("difference_source").contains("1x20x30 uint8, delta 0.1"),
                              patience_ms);
@@ -87,13 +87,14 @@ class WalkthroughTest : public DeviceSuite {
       QTest::mouseMove(slider, handle - QPoint(slider->width() * step / 12, 0));
       const double delta = slider->value() / 1000.0;
       QVERIFY(delta < 0.1);
-      QTRY_COMPARE_WITH_TIMEOUT(driver.comparison()->record->run().parameters.real("delta"), delta,
+      QTRY_COMPARE_WITH_TIMEOUT(driver.text("difference_source").section("delta ", 1).toDouble(), delta,
                                 patience_ms);
     }
     QVERIFY(driver.comparison()->right.values.at(2) >
             0);  // Red has turned towards blue, with the button still down.
     QTest::mouseRelease(slider, Qt::LeftButton, {}, handle);
-    QTRY_COMPARE_WITH_TIMEOUT(std::ssize(driver.comparison()->against_left), on_gpu() ? 7 : 3, patience_ms);
+    QTRY_COMPARE_WITH_TIMEOUT(std::ssize(driver.comparison()->subject->sources), on_gpu() ? 8 : 4,
+                              patience_ms);
     QCOMPARE(driver.rows("history").rowCount(), 0);
   }
 
@@ -111,8 +112,9 @@ class WalkthroughTest : public DeviceSuite {
     driver.click_tab(1);
     driver.wait_until([&] { return driver.comparison() != nullptr; });
     const QString saved = scratch_path(text_of(device()) + " turned");
+    driver.activate();
     driver.answer_file_dialog(saved);
-    driver.click("save_picture");
+    driver.press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
     QTRY_COMPARE(QImage(saved + ".png").size(), QSize(30, 20));
     QCOMPARE(QImage(saved + ".png").pixelColor(3, 3), QColor(127, 255, 0, 128));
 
@@ -135,7 +137,7 @@ class PhotoTest : public DeviceSuite {
     QSettings().clear();
     WindowDriver driver;
     if (!on_gpu()) driver.choose("device", "CPU only");
-    driver.window.open(qEnvironmentVariable("GPULAB_TEST_IMAGES") + "/kodak/23.png");
+    driver.window.open({qEnvironmentVariable("GPULAB_TEST_IMAGES") + "/kodak/23.png"});
     QTRY_COMPARE(driver.find<QLineEdit>("width")->text(), "768");
     driver.choose("dtype", "float32");
     driver.run_to_the_end();
@@ -224,10 +226,11 @@ class WindowTest : public QObject {
     driver.answer_file_dialog(scratch_path("mine.json"));
     QTest::keyClick(&driver.window, Qt::Key_S, Qt::ControlModifier);
     QTRY_VERIFY(QFile::exists(scratch_path("mine.json")));
-    driver.window.open(scratch_path("mine.json"));
+    driver.window.open({scratch_path("mine.json")});
     QTRY_VERIFY(driver.text("details").contains("Recorded, from mine.json"));
     COMPARE_TEXT(driver.text("headline"), headline);
     driver.click_tab(1);
+    VERIFY_CONTAINS(driver.text("difference_words"), "are identical");
     driver.click("compute_again");
     QTRY_VERIFY_WITH_TIMEOUT(driver.text("difference_source").contains("1x512x512"), patience_ms);
   }

@@ -84,13 +84,13 @@ class WorkloadWindowTest : public DeviceSuite {
     QTest::keyClick(&driver.window, Qt::Key_S, Qt::ControlModifier);
     QTRY_VERIFY(QFile::exists(path));
     QCOMPARE(read_results(path.toStdString()).runs.size(), 4U);
-    driver.window.open(path);
+    driver.window.open({path});
     QTRY_VERIFY(driver.text("details").contains("Recorded"));
     QCOMPARE(driver.rows("history").rowCount(), 2);
     QCOMPARE(driver.find<QComboBox>("part")->count(), 4);
   }
 
-  void a_network_shows_its_layers_and_differences_in_words() {
+  void a_network_shows_its_layers_and_differences() {
     WindowDriver driver;
     prepare(driver, "mlp");
     driver.run_to_the_end();
@@ -100,8 +100,7 @@ class WorkloadWindowTest : public DeviceSuite {
     QVERIFY(chart_rows(driver, "stage_chart").size() > 2);
     QVERIFY(driver.find<QComboBox>("stage_variant")->currentText().startsWith(text_of(variant(""))));
     driver.click_tab(1);
-    VERIFY_CONTAINS(driver.text("difference_words"),
-                    QRegularExpression("(differ|are identical,) in.*cpu/simple"));
+    QTRY_VERIFY_WITH_TIMEOUT(driver.text("difference_summary").contains("25,600 values"), patience_ms);
     screenshot(driver, "mlp-differences");
   }
 

@@ -1,6 +1,7 @@
 #include "ui/imaging/picture_file.hpp"
 
 #include <QBuffer>
+#include <QDir>
 #include <QFile>
 #include <QFileInfo>
 #include <QImageReader>
@@ -12,6 +13,8 @@
 #include "compute/core/files.hpp"
 #include "compute/core/memory.hpp"
 #include "compute/core/npy.hpp"
+#include "compute/core/request.hpp"
+#include "ui/imaging/batch.hpp"
 #include "ui/imaging/truncation.hpp"
 
 namespace gpulab {
@@ -131,7 +134,19 @@ Tensors tensors_of(const InputFiles& files) {
   return tensors;
 }
 
+QString InputFile::name() const {
+  return batch.size() > 1 && path.contains(path_separator) ? QString("%1 pictures").arg(batch.size())
+                                                           : QFileInfo(QDir::cleanPath(path)).fileName();
+}
+
 InputFile read_input_file(const QString& path) {
+  if (path.contains(path_separator) && !QFileInfo::exists(path))
+    return read_batch(path.split(path_separator));
+  if (QFileInfo(path).isDir()) {
+    InputFile batch = read_batch(pictures_in(path));
+    batch.path = path;
+    return batch;
+  }
   if (const std::string local = QFile::encodeName(path).toStdString(); is_npy(local)) {
     LoadedArray array = read_npy(local);
     return {.path = path, .tensor = std::move(array.tensor), .note = QString::fromStdString(array.note)};
@@ -152,6 +167,19 @@ InputFile read_input_file(const QString& path) {
 }
 
 void write_picture(const QString& path, const Tensor& image, const PictureExtras& extras) {
+  write_image(path, with_extras(image, extras));
+}
+
+Tensor unit_floats(const Tensor& picture) {
+  if (picture.dtype() != DType::UInt8) return picture;
+  Tensor floats({DType::Float32, picture.shape()});
+  const auto* levels = picture.data<std::uint8_t>();
+  std::transform(levels, levels + picture.elements(), floats.data<float>(),
+                 [](float level) { return level / 255; });
+  return floats;
+}
+
+void write_image(const QString& path, const QImage& image) {
   const QByteArray format = QFileInfo(path).suffix().toLower().toUtf8();
   if (!QImageWriter::supportedImageFormats().contains(format)) {
     refuse(path, "its extension names no picture format; use .png, .jpg, .tif, .webp or .bmp");
@@ -159,7 +187,7 @@ void write_picture(const QString& path, const Tensor& image, const PictureExtras
   QBuffer encoded;
   QImageWriter writer(&encoded, format);
   if (format != "png") writer.setQuality(format == "webp" ? 100 : jpeg_quality);  // WebP is lossless at 100.
-  if (!writer.write(with_extras(image, extras))) refuse(path, "cannot be written: " + writer.errorString());
+  if (!writer.write(image)) refuse(path, "cannot be written: " + writer.errorString());
   write_file(QFile::encodeName(path).toStdString(),
              {{encoded.data().constData(), static_cast<std::size_t>(encoded.size())}});
 }

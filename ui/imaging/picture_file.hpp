@@ -15,7 +15,15 @@ struct PictureExtras {
   QColorSpace colour_space;
 };
 
+/// One picture of a batch, as its file had it.
+struct BatchMember {
+  QString path;
+  QSize size;
+  PictureExtras extras;
+};
+
 struct InputFile {
+  /// For a batch, its folder, or its pictures' paths with `path_separator` between them.
   QString path;
   Tensor tensor;
   PictureExtras extras{};
@@ -23,6 +31,11 @@ struct InputFile {
   QString note{};
   /// It was a picture file, and not an array.
   bool picture = false;
+  /// Empty unless it was made of several pictures, or of a folder.
+  std::vector<BatchMember> batch{};
+
+  /// For people: the file's name, or how many pictures.
+  QString name() const;
 };
 
 using InputFiles = std::map<std::string, InputFile>;
@@ -30,12 +43,18 @@ using InputFiles = std::map<std::string, InputFile>;
 Tensors tensors_of(const InputFiles& files);
 
 /// Reads a .npy file, or a picture as [height, width, 3], going by content and not by name. A picture is
-/// turned upright, and is uint8 unless it really uses 16 bits. Throws InputError with the path and the cause.
+/// turned upright, and is uint8 unless it really uses 16 bits. A folder, or a batch's `path`, is read as a
+/// batch. Throws InputError with the path and the cause.
 InputFile read_input_file(const QString& path);
 
 /// Writes a [height, width, 3] tensor in the format that the extension names. Floats get 16 bits where the
 /// format has them. Throws InputError.
 void write_picture(const QString& path, const Tensor& image, const PictureExtras& extras);
+
+void write_image(const QString& path, const QImage& image);
+
+/// Bytes as floats from 0 to 1. Floats stay as they are.
+Tensor unit_floats(const Tensor& picture);
 
 /// A [height, width, 3] tensor as 8-bit RGB. Bytes are shared with the tensor, and floats are clamped to [0,
 /// 1].

@@ -1,83 +1,52 @@
 #pragma once
 
 #include <QStackedWidget>
-#include <array>
-#include <optional>
 
-#include "ui/inspector/comparison.hpp"
-#include "ui/inspector/variant_strip.hpp"
-#include "ui/inspector/viewport.hpp"
-
-class QComboBox;
-class QLabel;
-class QPushButton;
-class QSpinBox;
+#include "ui/inspector/inspector.hpp"
+#include "ui/models/lab.hpp"
 
 namespace gpulab {
 
-class MapLegend;
-class PaneGrid;
-class PictureView;
-
-/// Before, two results and their difference, under one zoom and pan. Results that are no pictures are
-/// compared in words.
+/// The Differences tab. It gives the inspector a run's results or two files, and asks the engine for what a
+/// run lacks. Results that are not in memory are compared in words.
 class DifferencesPage : public QStackedWidget {
   Q_OBJECT
 
  public:
-  DifferencesPage();
-  ~DifferencesPage() override;
+  explicit DifferencesPage(Lab& lab);
 
   /// A `partial` record has only the two results that are shown, and leaves the choice of others as it is.
-  void show_record(const RecordPtr& record, const WorkloadInfo& workload, bool partial = false);
-  /// `offer_compute` adds a button that asks for the pictures to be computed again.
-  void show_message(const QString& text, bool offer_compute = false);
+  void show_record(const RecordPtr& record, bool partial = false);
+  void show_files(Subject files);
+  void show_message(const QString& text);
 
+  Inspector& inspector() { return *inspector_; }
   /// Null while there is only a message.
   const Comparison* comparison() const {
-    return comparison_ && currentIndex() == 1 ? &*comparison_ : nullptr;
+    return currentWidget() == inspector_ ? inspector_->comparison() : nullptr;
   }
-  /// The ids of the variants on the two sides.
+  /// The ids of the variants on the two sides. Empty unless a preview of those alone can be shown.
   std::vector<std::string> shown_variants() const;
 
  signals:
-  void compute_requested();
-  void save_requested();
-  void compared();
+  void failed(const QString& why);
 
  private:
-  QWidget* make_message_page();
-  QWidget* make_inspector();
   QWidget* make_words_page();
-  QWidget* make_side_title(QComboBox* side, const QString& name);
-  void offer_results(const Record& record);
-  void compare(bool seek_difference);
-  void show_comparison(Comparison comparison);
-  void show_pointer();
+  void show_output(const QString& output, bool partial);
+  /// Runs the record's request again in another mode, unless the page has moved on by the time it is over.
+  void run_again(Mode mode, bool whole_reference,
+                 const std::function<void(const RunState&, const InputFiles&)>& done);
+  void compute_again(bool whole_reference);
+  void follow_growth();
 
+  Lab& lab_;
   RecordPtr record_;
-  ComparisonChoice choice_;
-  /// Until then, each record opens on the pair of its headline.
-  bool user_chose_sides_ = false;
-  std::optional<Comparison> comparison_;
-  /// Set while a comparison is computed. Another then waits for it, and only the latest is kept.
-  std::shared_ptr<std::atomic<bool>> abandon_;
-  bool compare_again_ = false;
-
-  Viewport viewport_;
+  QString output_;
   QLabel* message_;
-  QPushButton* compute_;
-  QLabel* summary_;
-  QLabel* source_;
-  QSpinBox* image_;
-  VariantStrip* strip_;
-  PaneGrid* panes_;
-  QComboBox* left_;
-  QComboBox* right_;
-  std::array<PictureView*, 4> views_;
-  MapLegend* legend_;
-  QLabel* probe_;
   QLabel* words_;
+  QWidget* words_page_;
+  Inspector* inspector_;
 };
 
 }  // namespace gpulab

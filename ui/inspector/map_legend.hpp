@@ -1,35 +1,40 @@
 #pragma once
 
+#include <QPainter>
 #include <QWidget>
 
-#include "ui/imaging/difference_map.hpp"
+#include "ui/analysis/legend.hpp"
+#include "ui/text.hpp"
 
 namespace gpulab {
 
-/// What the map's colours stand for, in the data's own units, and how much they are amplified.
 class MapLegend : public QWidget {
-  Q_OBJECT
-
  public:
-  MapLegend();
+  MapLegend() {
+    setObjectName("map_legend");
+    setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    setToolTip(tooltip(
+        "Each pixel shows the largest difference among its channels. The gain is how much that is "
+        "amplified to fill the colour scale. A shrunken map keeps the maximum, so no pixel gets lost."));
+  }
 
-  void show_map(const DifferenceMap& map, DType dtype);
-  QSize sizeHint() const override;
+  void show_legend(Legend legend) {
+    legend_ = std::move(legend);
+    setAccessibleName("Legend: " + legend_.text());
+    updateGeometry();
+    update();
+  }
+
+  QSize sizeHint() const override { return {legend_.width(fontMetrics()), fontMetrics().height()}; }
 
  protected:
-  void paintEvent(QPaintEvent* event) override;
+  void paintEvent(QPaintEvent* /*event*/) override {
+    QPainter painter(this);
+    legend_.paint(painter, {});
+  }
 
  private:
-  struct Entry {
-    /// A range of the map's colours, drawn before the text.
-    int first;
-    int last;
-    QString text;
-  };
-
-  int swatch_width(const Entry& entry) const;
-
-  std::vector<Entry> entries_;
+  Legend legend_;
 };
 
 }  // namespace gpulab

@@ -9,19 +9,20 @@ constexpr int gap = 4;
 
 }  // namespace
 
-PaneGrid::PaneGrid() {
-  setMinimumSize(420, 220);
+PaneGrid::PaneGrid(const std::vector<QWidget*>& widgets) : widgets_(widgets) {
+  setMinimumSize(420, 150);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+  for (QWidget* widget : widgets) widget->setParent(this);
 }
 
-void PaneGrid::add_pane(QWidget* title, QWidget* picture) {
-  title->setParent(this);
-  picture->setParent(this);
-  panes_.emplace_back(title, picture);
-}
-
-void PaneGrid::set_picture_size(QSize size) {
-  picture_ = size;
+void PaneGrid::show_panes(std::vector<Pane> panes, QSize picture_size) {
+  panes_ = std::move(panes);
+  picture_ = picture_size;
+  for (QWidget* widget : widgets_) {
+    widget->setVisible(std::ranges::any_of(panes_, [=](const Pane& pane) {
+      return pane.picture == widget || std::ranges::count(pane.titles, widget) > 0;
+    }));
+  }
   arrange();
 }
 
@@ -31,22 +32,29 @@ void PaneGrid::resizeEvent(QResizeEvent* /*event*/) {
 
 void PaneGrid::arrange() {
   const auto count = static_cast<int>(panes_.size());
+  if (count == 0) return;
   int title_height = 0;
-  for (const auto& [title, picture] : panes_)
-    title_height = std::max(title_height, title->sizeHint().height());
+  for (const Pane& pane : panes_)
+    title_height = std::max(title_height, pane.titles.front()->sizeHint().height());
   const auto cell_for = [&](int columns) {
-    return QSize((width() + gap) / columns, (height() + gap) / (count / columns));
+    return QSize((width() + gap) / columns, (height() + gap) / ((count + columns - 1) / columns));
   };
   const auto shown_width = [&](int columns) {
-    return picture_.scaled(cell_for(columns) - QSize(gap, gap + title_height), Qt::KeepAspectRatio).width();
+    return picture_
+        .scaled((cell_for(columns) - QSize(gap, gap + title_height)).expandedTo({1, 1}), Qt::KeepAspectRatio)
+        .width();
   };
-  // Two columns leave more room for zooming in, so one row has to win clearly.
-  const int columns = 4 * shown_width(count) > 5 * shown_width(2) ? count : 2;
+  const int half = (count + 1) / 2;
+  const int columns = shown_width(count) >= shown_width(half) ? count : half;
   const QSize cell = cell_for(columns);
   for (int i = 0; i < count; ++i) {
     const QPoint corner(i % columns * cell.width(), i / columns * cell.height());
-    panes_[i].first->setGeometry({corner, QSize(cell.width() - gap, title_height)});
-    panes_[i].second->setGeometry({corner + QPoint(0, title_height), cell - QSize(gap, gap + title_height)});
+    const int title_width = cell.width() / static_cast<int>(panes_[i].titles.size());
+    for (int x = 0; QWidget* title : panes_[i].titles) {
+      title->setGeometry(
+          {corner + QPoint(std::exchange(x, x + title_width), 0), QSize(title_width - gap, title_height)});
+    }
+    panes_[i].picture->setGeometry({corner + QPoint(0, title_height), cell - QSize(gap, gap + title_height)});
   }
 }
 

@@ -5,15 +5,21 @@
 
 namespace gpulab {
 
-/// Equal panes, each a title over a picture, in as many columns as make the pictures largest.
+/// Equal panes, each a picture under its titles, in as many columns as make the pictures largest.
 class PaneGrid : public QWidget {
   Q_OBJECT
 
  public:
-  PaneGrid();
+  struct Pane {
+    std::vector<QWidget*> titles;
+    QWidget* picture;
+  };
 
-  void add_pane(QWidget* title, QWidget* picture);
-  void set_picture_size(QSize size);
+  /// Takes over every widget that a pane may have.
+  explicit PaneGrid(const std::vector<QWidget*>& widgets);
+
+  /// The widgets that are in none of them are hidden.
+  void show_panes(std::vector<Pane> panes, QSize picture_size);
 
  protected:
   void resizeEvent(QResizeEvent* event) override;
@@ -21,7 +27,8 @@ class PaneGrid : public QWidget {
  private:
   void arrange();
 
-  std::vector<std::pair<QWidget*, QWidget*>> panes_;
+  std::vector<QWidget*> widgets_;
+  std::vector<Pane> panes_;
   QSize picture_{1, 1};
 };
 

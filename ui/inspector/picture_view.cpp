@@ -1,7 +1,6 @@
 #include "ui/inspector/picture_view.hpp"
 
 #include <QMouseEvent>
-#include <QPainter>
 #include <cmath>
 
 namespace gpulab {
@@ -10,13 +9,15 @@ namespace {
 constexpr double zoom_step = 1.4;
 constexpr double wheel_notch = 120;
 constexpr double key_pan = 40;
+constexpr double click_slack = 3;
+constexpr double divider_grip = 14;
 
 }  // namespace
 
 PictureView::PictureView(const QString& name, Viewport& viewport) : viewport_(viewport) {
   setObjectName(name);
   setAccessibleName(QString(name).replace('_', ' '));
-  setMinimumSize(100, 80);
+  setMinimumSize(60, 40);
   setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
   setMouseTracking(true);
   setFocusPolicy(Qt::StrongFocus);
@@ -24,60 +25,64 @@ PictureView::PictureView(const QString& name, Viewport& viewport) : viewport_(vi
   connect(&viewport, &Viewport::changed, this, qOverload<>(&QWidget::update));
 }
 
-void PictureView::show_picture(Pyramid pyramid, const QString& caption) {
-  pyramid_ = std::move(pyramid);
+void PictureView::show_layers(Blend blend, Layer first, Layer second, const QString& caption) {
+  blend_ = blend;
+  first_ = std::move(first);
+  second_ = std::move(second);
   caption_ = caption;
   setAccessibleDescription(caption);
   update();
+}
+
+void PictureView::show_picture(Layer layer, const QString& caption) {
+  show_layers(Blend::None, std::move(layer), {}, caption);
+}
+
+void PictureView::show_wipe(Layer left, Layer right) {
+  show_layers(Blend::Wipe, std::move(left), std::move(right), {});
+}
+
+void PictureView::show_overlay(Layer picture, Layer map) {
+  show_layers(Blend::Overlay, std::move(picture), std::move(map), {});
+}
+
+void PictureView::set_remark(const QString& remark) {
+  remark_ = remark;
+  update();
+}
+
+void PictureView::go_to(QPoint pixel) {
+  // Room for the longest line among the pixel's values, and for three lines.
+  qsizetype longest = 6;
+  for (const QString& line : first_.values ? first_.values(pixel) : QStringList())
+    longest = std::max(longest, line.size() + 2);
+  viewport_.centre_on(pixel, std::max(to_view().m11(), 6.5 * static_cast<double>(longest)), area().size());
 }
 
 QTransform PictureView::to_view() const {
   return viewport_.transform(area().size()) * QTransform::fromTranslate(area().left(), area().top());
 }
 
-void PictureView::draw_picture(QPainter& painter) const {
-  const double zoom = to_view().m11();
-  const std::size_t level = pyramid_.level_for(pyramid_.keeps_maximum ? zoom : zoom * devicePixelRatioF());
-  const QImage& image = pyramid_.levels[level];
-  // A map's cells are exact squares of pixels, while an averaged level spans exactly the picture.
-  const double cell = std::ldexp(1.0, static_cast<int>(level));
-  const QSizeF whole = viewport_.picture_size();
-  const QTransform placed =
-      (pyramid_.keeps_maximum
-           ? QTransform::fromScale(cell, cell)
-           : QTransform::fromScale(whole.width() / image.width(), whole.height() / image.height())) *
-      to_view();
-  const QRect visible = placed.inverted().mapRect(QRectF(rect())).toAlignedRect() & image.rect();
-  painter.save();
-  painter.setRenderHint(QPainter::SmoothPixmapTransform, !pyramid_.keeps_maximum && zoom < 2);
-  painter.drawImage(placed.mapRect(QRectF(visible)),
-                    image.copy(visible).convertToFormat(QImage::Format_RGB32));
-  painter.restore();
+QPoint PictureView::pixel_at(QPointF point) const {
+  const QPointF at = to_view().inverted().map(point);
+  const auto within = [](double place, int size) {
+    return static_cast<int>(std::clamp<double>(std::floor(place), -1, size));
+  };
+  return {within(at.x(), viewport_.picture_size().width()),
+          within(at.y(), viewport_.picture_size().height())};
 }
 
-void PictureView::paintEvent(QPaintEvent* /*event*/) {
-  QPainter painter(this);
-  painter.fillRect(rect(), palette().window());
-  if (hasFocus()) {
-    painter.setPen(palette().color(QPalette::Highlight));
-    painter.drawRect(rect().adjusted(0, 0, -1, -1));
-  }
-  if (pyramid_.levels.empty()) return;
-  draw_picture(painter);
-  if (const auto pixel = viewport_.pointer()) {
-    const QRectF mark = to_view().mapRect(QRectF(*pixel, QSizeF(1, 1))).adjusted(-3, -3, 2, 2);
-    painter.setPen(Qt::black);
-    painter.drawRect(mark.adjusted(-1, -1, 1, 1));
-    painter.setPen(Qt::white);
-    painter.drawRect(mark);
-  }
-  if (caption_.isEmpty()) return;
-  QFont large = font();
-  large.setPointSizeF(large.pointSizeF() * 1.4);
-  painter.setFont(large);
-  painter.fillRect(painter.boundingRect(rect(), Qt::AlignCenter, caption_).adjusted(-6, -2, 6, 2), Qt::black);
-  painter.setPen(Qt::white);
-  painter.drawText(rect(), Qt::AlignCenter, caption_);
+QRect PictureView::visible_pixels() const {
+  return QRect(pixel_at({}), pixel_at(rect().bottomRight())) & QRect({}, viewport_.picture_size());
+}
+
+bool PictureView::on_divider(QPointF point) const {
+  return blend_ == Blend::Wipe && std::abs(point.x() - divider_x()) < divider_grip;
+}
+
+void PictureView::move_divider(double x) {
+  divider_ = std::clamp(x / width(), 0.0, 1.0);
+  update();
 }
 
 void PictureView::wheelEvent(QWheelEvent* event) {
@@ -87,14 +92,31 @@ void PictureView::wheelEvent(QWheelEvent* event) {
 
 void PictureView::mousePressEvent(QMouseEvent* event) {
   dragged_from_ = event->position();
+  drag_ = on_divider(dragged_from_) ? Drag::Divider : Drag::Click;
+  if (event->button() == Qt::RightButton || event->modifiers().testFlag(Qt::ShiftModifier)) {
+    drag_ = Drag::Brush;
+    viewport_.set_region({});
+  }
 }
 
 void PictureView::mouseMoveEvent(QMouseEvent* event) {
-  if ((event->buttons() & Qt::LeftButton) != 0) {
-    viewport_.pan(event->position() - std::exchange(dragged_from_, event->position()), area().size());
+  const QPointF at = event->position();
+  if (event->buttons() == Qt::NoButton) {
+    setCursor(on_divider(at) ? Qt::SplitHCursor : Qt::CrossCursor);
+  } else if (drag_ == Drag::Divider) {
+    move_divider(at.x());
+  } else if (drag_ == Drag::Brush) {
+    viewport_.set_region(QRect::span(pixel_at(dragged_from_), pixel_at(at)));
+  } else if (drag_ == Drag::Pan || (at - dragged_from_).manhattanLength() > click_slack) {
+    drag_ = Drag::Pan;
+    viewport_.pan(at - std::exchange(dragged_from_, at), area().size());
   }
-  const QPointF at = to_view().inverted().map(event->position());
-  viewport_.point_at(QPoint(static_cast<int>(std::floor(at.x())), static_cast<int>(std::floor(at.y()))));
+  viewport_.point_at(pixel_at(at));
+}
+
+void PictureView::mouseReleaseEvent(QMouseEvent* event) {
+  const QPoint pixel = pixel_at(event->position());
+  if (std::exchange(drag_, Drag::Pan) == Drag::Click && visible_pixels().contains(pixel)) emit picked(pixel);
 }
 
 void PictureView::mouseDoubleClickEvent(QMouseEvent* /*event*/) {
@@ -118,6 +140,16 @@ void PictureView::keyPressEvent(QKeyEvent* event) {
       break;
     case Qt::Key_0:
       viewport_.fit();
+      break;
+    case Qt::Key_Return:
+      emit picked(pixel_at(middle));
+      break;
+    case Qt::Key_R:
+      viewport_.set_region(viewport_.region() == visible_pixels() ? QRect() : visible_pixels());
+      break;
+    case Qt::Key_BracketLeft:
+    case Qt::Key_BracketRight:
+      move_divider(divider_x() + (event->key() == Qt::Key_BracketLeft ? -key_pan : key_pan));
       break;
     case Qt::Key_Left:
       viewport_.pan({key_pan, 0}, size);

@@ -5,11 +5,14 @@
 
 #include "compute/core/text.hpp"
 #include "ui/text.hpp"
+#include "ui/theme.hpp"
 
 namespace gpulab {
 namespace {
 
-constexpr int buttons_in_a_row = 7;
+// Up to this many stand in one row, with their counts under their names. More take a line each, in rows.
+constexpr int most_in_one_row = 8;
+constexpr int columns_of_many = 4;
 
 /// Short enough for a button, whose tooltip has the exact number.
 QString brief_count(std::int64_t count) {
@@ -22,38 +25,49 @@ QString brief_count(std::int64_t count) {
 VariantStrip::VariantStrip() {
   auto* grid = new QGridLayout(this);
   grid->setContentsMargins({});
-  grid->setSpacing(3);
+  grid->setSpacing(1);
+  scale_font(this, 0.92, false);
 }
 
-void VariantStrip::set_results(const std::vector<Result>& results) {
-  if (results == results_) return;
-  results_ = results;
+void VariantStrip::list_sources(const Subject& subject) {
+  std::vector<Entry> entries;
+  for (const Source& source : subject.sources) {
+    if (source.kind != Source::Kind::Input) entries.push_back({source.key, source.label});
+  }
+  if (std::exchange(entries_, entries) == entries) return;
   qDeleteAll(buttons_);
   buttons_.clear();
-  for (const auto& result : results) {
+  const bool many = entries.size() > most_in_one_row;
+  const int columns = many ? columns_of_many : most_in_one_row;
+  for (const Entry& entry : entries) {
     const auto place = static_cast<int>(buttons_.size());
-    auto* button = buttons_.emplace_back(new QPushButton(result.label + "\n…"));
-    button->setObjectName("strip_" + result.label);
+    auto* button = buttons_.emplace_back(new QPushButton);
+    button->setObjectName("strip_" + entry.label);
     button->setCheckable(true);
     button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-    connect(button, &QPushButton::clicked, this, [this, key = result.key] { emit chosen(key); });
-    qobject_cast<QGridLayout*>(layout())->addWidget(button, place / buttons_in_a_row,
-                                                    place % buttons_in_a_row);
+    button->setFixedHeight((many ? 1 : 2) * fontMetrics().lineSpacing() + 6);
+    connect(button, &QPushButton::clicked, this, [this, key = entry.key] { emit chosen(key); });
+    qobject_cast<QGridLayout*>(layout())->addWidget(button, place / columns, place % columns);
   }
 }
 
-void VariantStrip::show_counts(const std::map<std::string, Difference>& against_left, const std::string& left,
+void VariantStrip::show_counts(const std::map<std::string, std::int64_t>& counts, const std::string& left,
                                const std::string& right) {
-  for (std::size_t i = 0; i < results_.size(); ++i) {
-    const auto found = against_left.find(results_[i].key);
-    const std::int64_t count = found == against_left.end() ? 0 : found->second.differing;
-    QString text = count == 0 ? "identical" : brief_count(count) + " differ";
-    if (found == against_left.end()) text = "…";
-    if (results_[i].key == left) text = "baseline";
-    buttons_[i]->setText(results_[i].label + "\n" + text);
-    buttons_[i]->setToolTip(tooltip(qt(format_count(count, "value")) + " of " + results_[i].label +
-                                    " differ from the left result. Click to compare the two."));
-    buttons_[i]->setChecked(results_[i].key == right);
+  for (std::size_t i = 0; i < entries_.size(); ++i) {
+    const auto& [key, label] = entries_[i];
+    const auto found = counts.find(key);
+    QString text = "…";
+    QString tip = "Click to make " + label + " the right side.";
+    if (key == left) {
+      text = "left side";
+    } else if (found != counts.end()) {
+      text = found->second == 0 ? "identical" : brief_count(found->second) + " differ";
+      tip = qt("It differs from the left side in " + format_count(found->second, "value") + ". ") + tip;
+    }
+    buttons_[i]->setText(QString(label).replace('&', "&&") +
+                         (entries_.size() > most_in_one_row ? ": " : "\n") + text);
+    buttons_[i]->setToolTip(tooltip(tip));
+    buttons_[i]->setChecked(key == right);
   }
 }
 

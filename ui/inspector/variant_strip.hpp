@@ -3,35 +3,36 @@
 #include <QWidget>
 #include <map>
 
-#include "compute/core/comparison.hpp"
+#include "ui/analysis/subject.hpp"
 
 class QAbstractButton;
 
 namespace gpulab {
 
-/// A button for each result, with how many of its values differ from the left one's.
+/// A button for each source but the inputs, with how many of its values differ from the left one's.
 class VariantStrip : public QWidget {
   Q_OBJECT
 
  public:
-  struct Result {
-    std::string key;
-    QString label;
-    bool operator==(const Result&) const = default;
-  };
-
   VariantStrip();
 
-  void set_results(const std::vector<Result>& results);
-  /// Results without a count are shown as pending.
-  void show_counts(const std::map<std::string, Difference>& against_left, const std::string& left,
+  void list_sources(const Subject& subject);
+  /// Sources without a count are shown as pending.
+  void show_counts(const std::map<std::string, std::int64_t>& counts, const std::string& left,
                    const std::string& right);
+  std::size_t count() const { return entries_.size(); }
 
  signals:
   void chosen(const std::string& key);
 
  private:
-  std::vector<Result> results_;
+  struct Entry {
+    std::string key;
+    QString label;
+    bool operator==(const Entry&) const = default;
+  };
+
+  std::vector<Entry> entries_;
   std::vector<QAbstractButton*> buttons_;
 };
 

@@ -1,19 +1,20 @@
 #include "ui/inspector/viewport.hpp"
 
-#include <QRect>
 #include <algorithm>
 
 namespace gpulab {
 namespace {
 
-constexpr double largest_pixel = 64;
+// Wide enough to print a float64.
+constexpr double largest_pixel = 200;
 
 }  // namespace
 
 void Viewport::set_picture_size(QSize size) {
   if (size == picture_) return;
   picture_ = size;
-  pointer_.reset();
+  pointer_ = pinned_ = std::nullopt;
+  set_region({});
   fit();
 }
 
@@ -43,6 +44,22 @@ void Viewport::zoom(double factor, QPointF anchor, QSizeF view) {
 
 void Viewport::pan(QPointF view_pixels, QSizeF view) {
   move_to(centre_ - view_pixels / transform(view).m11(), view);
+}
+
+void Viewport::centre_on(QPoint pixel, double pixel_size, QSizeF view) {
+  magnification_ = std::max(1.0, pixel_size / fitting_scale(view));
+  move_to(pixel + QPointF(0.5, 0.5), view);
+}
+
+void Viewport::pin(std::optional<QPoint> pixel) {
+  if (std::exchange(pinned_, pixel) != pixel) emit changed();
+}
+
+void Viewport::set_region(QRect region) {
+  region &= QRect({}, picture_);
+  if (std::exchange(region_, region) == region) return;
+  emit changed();
+  emit region_changed();
 }
 
 void Viewport::move_to(QPointF centre, QSizeF view) {

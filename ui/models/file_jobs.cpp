@@ -12,7 +12,7 @@ namespace gpulab {
 namespace {
 
 struct Opened {
-  std::vector<InputFile> inputs;
+  std::function<void()> use_inputs;
   std::vector<std::pair<QString, Results>> results;
 };
 
@@ -22,7 +22,7 @@ std::string local_name(const QString& path) {
 
 }  // namespace
 
-void FileJobs::open(const QStringList& paths, const std::string& input) {
+void FileJobs::open(const QStringList& paths, const Use& use) {
   if (paths.isEmpty()) return;
   opening_ = "Opening " +
              (paths.size() == 1 ? QFileInfo(paths[0]).fileName() : QString("%1 files").arg(paths.size()));
@@ -34,21 +34,23 @@ void FileJobs::open(const QStringList& paths, const std::string& input) {
   };
   in_background(
       this,
-      [paths] {
+      [paths, use] {
         Opened opened;
+        std::vector<InputFile> inputs;
         for (const QString& path : paths) {
-          if (looks_like_json(local_name(path))) {
+          if (!QFileInfo(path).isDir() && looks_like_json(local_name(path))) {
             opened.results.emplace_back(path, read_results(local_name(path)));
           } else {
-            opened.inputs.push_back(read_input_file(path));
+            inputs.push_back(read_input_file(path));
           }
         }
+        if (!inputs.empty()) opened.use_inputs = use(inputs);
         return opened;
       },
       [=, this](const Opened& opened) {
         if (!still_wanted()) return;
         for (const auto& [path, results] : opened.results) emit results_opened(path, results);
-        if (!opened.inputs.empty()) emit inputs_opened(opened.inputs, input);
+        if (opened.use_inputs) opened.use_inputs();
       },
       [=, this](const QString& why) {
         if (still_wanted()) emit failed(why);
@@ -67,10 +69,6 @@ void FileJobs::save_results(const QString& path, const RecordPtr& record) {
 
 void FileJobs::save_array(const QString& path, const Tensor& tensor) {
   save(path, [=] { write_npy(local_name(path), tensor); });
-}
-
-void FileJobs::save_picture(const QString& path, const Tensor& image, const PictureExtras& extras) {
-  save(path, [=] { write_picture(path, image, extras); });
 }
 
 void FileJobs::save(const QString& path, const std::function<void()>& write) {

@@ -14,12 +14,16 @@ class FileJobs : public QObject {
  public:
   using QObject::QObject;
 
-  /// Results files, pictures or arrays, going by their content. `input` is handed back with the latter two.
-  /// If one cannot be read, none is opened.
-  void open(const QStringList& paths, const std::string& input = {});
+  /// Takes the pictures, folders and arrays that were read, on a pool thread, and returns what to do with
+  /// them on this one. It may throw InputError.
+  using Use = std::function<std::function<void()>(const std::vector<InputFile>&)>;
+
+  /// Goes by the files' content, and announces results files by itself. If one cannot be read, none is
+  /// opened.
+  void open(const QStringList& paths, const Use& use);
   void save_array(const QString& path, const Tensor& tensor);
   void save_results(const QString& path, const RecordPtr& record);
-  void save_picture(const QString& path, const Tensor& image, const PictureExtras& extras);
+  void save(const QString& path, const std::function<void()>& write);
   /// Drops the file being read. A write is left to finish, so that no file is half written.
   void stop();
 
@@ -28,14 +32,11 @@ class FileJobs : public QObject {
 
  signals:
   void activity_changed();
-  void inputs_opened(const std::vector<gpulab::InputFile>& files, const std::string& input);
   void results_opened(const QString& path, const gpulab::Results& results);
   void saved(const QString& path);
   void failed(const QString& why);
 
  private:
-  void save(const QString& path, const std::function<void()>& write);
-
   QString opening_;
   QStringList saving_;
   /// Only the file asked for last may arrive.

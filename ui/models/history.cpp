@@ -31,6 +31,7 @@ QString caption(const Record& record) {
   const Request& request = record.run().request;
   const auto& files = request.input_files;
   QString what = files.empty() ? qt(request.preset) : QFileInfo(qt(files.begin()->second)).fileName();
+  if (record.files.size() == 1) what = record.files.begin()->second.name();
   if (files.size() > 1) what = qt(format_count(std::ssize(files), "file"));
   const std::string summary = record.earlier.empty() ? record.run().summary
                                                      : format_count(std::ssize(record.earlier) + 1, "run") +

@@ -1,6 +1,7 @@
 #include "ui/models/input_matching.hpp"
 
 #include <QFileInfo>
+#include <set>
 
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
@@ -47,6 +48,13 @@ InputFiles match_inputs(const WorkloadInfo& workload, const std::vector<InputFil
       refuse(file, "another of the files is also for " + stem_of(file));
   }
   return matched;
+}
+
+bool named_as_inputs(const std::vector<TensorInfo>& inputs, const std::vector<InputFile>& files) {
+  std::set<std::string> stems;
+  return std::ranges::all_of(files, [&](const InputFile& file) {
+    return !file.picture && covering(inputs, stem_of(file)) != nullptr && stems.insert(stem_of(file)).second;
+  });
 }
 
 InputFiles read_input_files(const std::map<std::string, std::string>& paths) {

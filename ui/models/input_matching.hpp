@@ -11,6 +11,9 @@ namespace gpulab {
 InputFiles match_inputs(const WorkloadInfo& workload, const std::vector<InputFile>& files,
                         const std::string& wanted, const InputFiles& loaded);
 
+/// Whether each file's name is that of an input, as with x.npy and w1.npy.
+bool named_as_inputs(const std::vector<TensorInfo>& inputs, const std::vector<InputFile>& files);
+
 /// Reads the files that a request names. Slow, and throws InputError.
 InputFiles read_input_files(const std::map<std::string, std::string>& paths);
 

@@ -28,9 +28,7 @@ void Lab::run(const Request& request, const InputFiles& files) {
   queue_run({.request = parts.front(), .files = files, .later = {parts.begin() + 1, parts.end()}});
 }
 
-void Lab::run_once(Request request, const InputFiles& files, std::function<void(const RunState&)> done) {
-  request.mode = Mode::Once;
-  request.run_slow = request.send_tensors = true;
+void Lab::run_aside(Request request, const InputFiles& files, std::function<void(const RunState&)> done) {
   queue_run({.request = std::move(request), .files = files, .done = std::move(done)});
 }
 

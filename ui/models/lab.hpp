@@ -23,9 +23,8 @@ class Lab : public QObject {
 
   /// Ignored while another run is under way. A series is one row of the history.
   void run(const Request& request, const InputFiles& files);
-  /// Runs and checks without timing, and hands the outputs to `done` instead of the history. Ignored like
-  /// `run`.
-  void run_once(Request request, const InputFiles& files, std::function<void(const RunState&)> done);
+  /// Hands the run to `done` instead of the history. Ignored like `run`.
+  void run_aside(Request request, const InputFiles& files, std::function<void(const RunState&)> done);
   /// Computes outputs without checking or timing them. While requests keep coming, only the latest is
   /// computed, and only for the `urgent` variants; the others follow at the first pause.
   void preview(Request request, const InputFiles& files, const std::vector<std::string>& urgent = {});

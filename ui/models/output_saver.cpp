@@ -23,6 +23,9 @@ void OutputSaver::save(const RecordPtr& record, const Measurement& measurement, 
   Request request = record->run().request;
   request.variants = {measurement.variant};
   request.devices = {measurement.device};
+  request.mode = Mode::Once;
+  request.run_slow = request.send_tensors = true;
+  request.send_baselines = false;
   in_background(
       this,
       [record, paths = request.input_files] {
@@ -41,7 +44,7 @@ void OutputSaver::run_again(const Request& request, const InputFiles& inputs, co
     not_saved("its variant must run once more, and another run is under way");
     return;
   }
-  lab_.run_once(request, inputs, [=, this](const RunState& state) {
+  lab_.run_aside(request, inputs, [=, this](const RunState& state) {
     if (state.refusal || state.run.measurements.empty()) {
       not_saved(state.refusal ? state.refusal->reason : "stopped");
       return;

@@ -1,6 +1,5 @@
 #include "ui/panels/input_picker.hpp"
 
-#include <QFileInfo>
 #include <QGridLayout>
 #include <QPushButton>
 
@@ -59,7 +58,7 @@ void InputPicker::show_files(const InputFiles& files) {
     QStringList tips;
     for (const auto& [name, file] : files) {
       if (!row.input.covers(name)) continue;
-      text = (rows_.size() > 1 ? qt(name) + ": " : "") + QFileInfo(file.path).fileName();
+      text = (rows_.size() > 1 ? qt(name) + ": " : "") + file.name();
       tips.push_back((qt(name) + ": " + file.path + "\n" + file.note).trimmed());
     }
     if (tips.size() > 1) text = qt(row.input.name) + QString(": %1 files").arg(tips.size());

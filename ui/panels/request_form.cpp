@@ -173,7 +173,7 @@ Request RequestForm::request() const {
   request.budget = budget_->value();
   request.cache = cache_->currentIndex() == 0 ? Cache::Cold : Cache::Warm;
   request.run_slow = run_slow_->isChecked();
-  request.send_tensors = has_pictures(workload_->info()) || outputs_are_small_;
+  request.send_tensors = request.send_baselines = has_pictures(workload_->info()) || outputs_are_small_;
   workload_->fill(request);
   return request;
 }
@@ -200,7 +200,6 @@ void RequestForm::restore(const Request& request, const InputFiles& files) {
 void RequestForm::on_changed(bool live) {
   if (workload_ == nullptr) return;
   live_change_ = live_change_ || live;
-  outputs_are_small_ = false;
   const Request question = request();
   workload_->show_devices(question);
   client_.ask_plan(expand_series(question, client_.workloads()).front(),

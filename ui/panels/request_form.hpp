@@ -66,6 +66,7 @@ class RequestForm : public QWidget {
   QLabel* needs_;
   QPushButton* run_;
   bool valid_ = false;
+  // From the last answer, and kept while the next is awaited: clicking Run can itself end an edit.
   bool outputs_are_small_ = false;
   bool running_ = false;
   bool live_change_ = false;

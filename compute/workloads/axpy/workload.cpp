@@ -46,7 +46,8 @@ class Axpy final : public Workload {
     Problem problem{.parameters = std::move(parameters)};
     const TensorSpec vector = resolve_vectors(problem, {"x", "y"}, chosen, files);
     // The result has the shape of the file that it came from.
-    problem.outputs["out"] = {vector.dtype, files.empty() ? vector.shape : files.begin()->second.shape};
+    problem.inputs["x"] = problem.inputs["y"] =
+        problem.outputs["out"] = {vector.dtype, files.empty() ? vector.shape : files.begin()->second.shape};
     problem.bytes = 3 * vector.estimated_bytes();
     problem.flops = 2 * static_cast<double>(vector.shape[0]);
     problem.host_scratch_bytes = 4 * static_cast<double>(vector.shape[0]);  // Float32's weights are doubles.

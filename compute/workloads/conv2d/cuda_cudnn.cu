@@ -139,7 +139,9 @@ double try_out(Execution& execution, const Convolution& convolution, const Layer
   const Kernel work = [&] { convolution.run(method, workspace.get()); };
   auto* y = reinterpret_cast<std::byte*>(layer.y);
   float first = 0;
-  gpu.fill(y, std::byte{0xFF}, sizeof first);
+  // Poisoned as in a checked run: some methods read parts of both that they never use.
+  gpu.fill(y, std::byte{0xFF}, layer.outputs() * sizeof(float));
+  gpu.fill(workspace.get(), std::byte{0xFF}, method.workspace_bytes);
   try {
     work();
   } catch (const cuda::LibraryError&) {

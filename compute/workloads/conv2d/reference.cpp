@@ -87,8 +87,11 @@ Reference reference_of_layer(const Problem& problem, const Tensors& inputs, cons
   const double longest_filter = std::sqrt(std::ranges::max(squares));
   const double largest_bias = std::max(std::ranges::max(b), -std::ranges::min(b));
 
-  const std::int64_t count = std::min(
-      gatherer.pixels, std::max(fewest_pixels, static_cast<std::int64_t>(affordable) / std::ssize(w)));
+  const std::int64_t count =
+      problem.whole_reference
+          ? gatherer.pixels
+          : std::min(gatherer.pixels,
+                     std::max(fewest_pixels, static_cast<std::int64_t>(affordable) / std::ssize(w)));
   Reference reference{.values = Tensor({DType::Float32, {count, filters}}),
                       .row_length = filters,
                       .weights = std::vector<double>(static_cast<std::size_t>(count))};

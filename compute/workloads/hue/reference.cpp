@@ -83,8 +83,9 @@ Reference compute_reference(const Problem& problem, const Tensor& images, const 
   const double turns = problem.parameters.real("delta");
   const std::int64_t steps = problem.parameters.integer("iterations");
   const std::int64_t pixels = images.elements() / 3;
-  const std::int64_t followed =
-      steps == 1 ? pixels : std::min(pixels, std::max(fewest_pixels, affordable_steps / steps));
+  const std::int64_t followed = steps == 1 || problem.whole_reference
+                                    ? pixels
+                                    : std::min(pixels, std::max(fewest_pixels, affordable_steps / steps));
   const bool bytes = images.dtype() == DType::UInt8;
 
   Reference reference{.values = Tensor({images.dtype(), {followed, 3}}), .row_length = 3};

@@ -16,6 +16,8 @@ using Kind = Parameter::Kind;
 constexpr std::uint64_t delta_stream = 1;
 // Largest, middle and smallest 6; the distance to slide 2; and 5 for each channel.
 constexpr double operations_per_pixel = 23;
+// One step has no growth to show.
+constexpr std::int64_t shortest_growth = 32;
 constexpr double largest_half = 65504;
 
 std::vector<Parameter> schema() {
@@ -90,7 +92,8 @@ class Hue final : public Workload {
             .parameters = schema(),
             .presets = presets(),
             .inputs = {{"images", true}},
-            .outputs = {{"images", true}}};
+            .outputs = {{"images", true}},
+            .depth = "iteration"};
   }
 
   std::vector<Variant> variants() const override;
@@ -159,6 +162,16 @@ class Hue final : public Workload {
       return std::isfinite(value) && std::abs(value) > largest_half / 2;
     });
     return overflows ? "fp16 overflows: it ends at 65,504, and the input's values span more" : "";
+  }
+
+  std::vector<Depth> depths(const Problem& problem, const Tensors& inputs) const override {
+    std::vector<Depth> chains;
+    Parameters parameters = problem.parameters;
+    for (const std::int64_t steps : powers_up_to(std::max(problem.steps, shortest_growth), 2)) {
+      parameters.values["iterations"] = steps;
+      chains.push_back({steps, resolve(parameters, {}, {}), inputs});
+    }
+    return chains;
   }
 
   std::vector<ReportLine> report(const ReportSources& sources) const override {

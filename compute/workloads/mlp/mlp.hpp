@@ -23,7 +23,7 @@ inline std::string bias_name(std::size_t layer) {
   return "b" + std::to_string(layer);
 }
 
-/// The reference holds every value of its rows in float64, so their number is bounded.
+/// The reference holds every value of its rows in float64, so it takes this many at a time.
 inline constexpr std::int64_t most_reference_rows = 4096;
 
 /// What cuBLASLt is offered, as NVIDIA advises for Hopper.

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "compute/workloads/inputs.hpp"
 #include "compute/workloads/mlp/mlp.hpp"
 
 namespace gpulab::mlp {
@@ -83,17 +82,25 @@ Activations apply(const Activations& in, const Tensor& w, const float* bias, boo
   return out;
 }
 
-Tensor softmax(const Activations& logits) {
-  Tensor probs({DType::Float32, {logits.rows, logits.width}});
-  for (std::int64_t first = 0; first < probs.elements(); first += logits.width) {
-    const std::span row(&logits.values[first], logits.width);
-    const double largest = std::ranges::max(row);
-    double sum = 0;
-    for (const double logit : row) sum += std::exp(logit - largest);
-    std::ranges::transform(row, probs.data<float>() + first,
-                           [&](double logit) { return static_cast<float>(std::exp(logit - largest) / sum); });
+void write_softmax(std::span<const double> logits, float* probs) {
+  const double largest = std::ranges::max(logits);
+  double sum = 0;
+  for (const double logit : logits) sum += std::exp(logit - largest);
+  std::ranges::transform(logits, probs,
+                         [&](double logit) { return static_cast<float>(std::exp(logit - largest) / sum); });
+}
+
+/// Raises each of `largest` to the sizes met at that layer.
+Activations through_network(Activations now, const Tensors& inputs, std::vector<double>& largest,
+                            const Workers& workers) {
+  largest[0] = std::max(largest[0], now.largest());
+  for (std::size_t layer = 1; layer < largest.size(); ++layer) {
+    const float* bias =
+        inputs.contains(bias_name(layer)) ? inputs.at(bias_name(layer)).data<float>() : nullptr;
+    now = apply(now, inputs.at(weights_name(layer)), bias, layer + 1 < largest.size(), workers);
+    largest[layer] = std::max(largest[layer], now.largest());
   }
-  return probs;
+  return now;
 }
 
 }  // namespace
@@ -103,32 +110,33 @@ References compute_references(const Problem& problem, const Tensors& inputs, con
   const std::int64_t batch = problem.parameters.integer("batch");
   std::int64_t products = 0;
   for (std::size_t i = 1; i < widths.size(); ++i) products += widths[i - 1] * widths[i];
-  const std::int64_t count =
-      std::min({batch, most_reference_rows, std::max(fewest_rows, affordable_products / products)});
+  const std::int64_t affordable =
+      std::clamp(affordable_products / products, fewest_rows, most_reference_rows);
+  const std::int64_t count = problem.whole_reference ? batch : std::min(batch, affordable);
 
-  Reference logits{.values = {}, .row_length = widths.back()};
+  const TensorSpec spec{DType::Float32, {count, widths.back()}};
+  Reference logits{
+      .values = Tensor(spec), .row_length = widths.back(), .facts = std::vector<double>(widths.size())};
+  Tensor probabilities(spec);
   if (count < batch) logits.rows = sample_rows(batch, count, problem.parameters.integer("seed"));
-  Activations now(count, widths[0]);
   const Tensor& x = inputs.at("x");
-  for (std::int64_t row = 0; row < count; ++row) {
-    for (std::int64_t i = 0; i < now.width; ++i)
-      now.values[row * now.width + i] = x.at((count < batch ? logits.rows[row] : row) * now.width + i);
-  }
-  for (std::size_t layer = 1; layer < widths.size(); ++layer) {
-    logits.facts.push_back(now.largest());
-    const float* bias =
-        inputs.contains(bias_name(layer)) ? inputs.at(bias_name(layer)).data<float>() : nullptr;
-    now = apply(now, inputs.at(weights_name(layer)), bias, layer + 1 < widths.size(), workers);
-  }
-  logits.facts.push_back(now.largest());
-  logits.values =
-      generate({DType::Float32, {count, now.width}}, workers, [&](std::int64_t i) { return now.values[i]; });
-  for (std::int64_t row = 0; row < count; ++row) {
-    logits.weights.push_back(
-        std::sqrt(std::ranges::max(std::span(&now.variances[row * now.width], now.width))));
+  for (std::int64_t first = 0; first < count; first += most_reference_rows) {
+    Activations in(std::min(most_reference_rows, count - first), widths[0]);
+    for (std::int64_t i = 0; i < std::ssize(in.values); ++i) {
+      const std::int64_t row = first + i / in.width;
+      in.values[i] = x.at((count < batch ? logits.rows[row] : row) * in.width + i % in.width);
+    }
+    const Activations out = through_network(std::move(in), inputs, logits.facts, workers);
+    std::ranges::copy(out.values, logits.values.data<float>() + first * out.width);
+    for (std::int64_t row = 0; row < out.rows; ++row) {
+      write_softmax({&out.values[row * out.width], static_cast<std::size_t>(out.width)},
+                    probabilities.data<float>() + (first + row) * out.width);
+      logits.weights.push_back(
+          std::sqrt(std::ranges::max(std::span(&out.variances[row * out.width], out.width))));
+    }
   }
   Reference probs = logits;
-  probs.values = softmax(now);
+  probs.values = probabilities;
   probs.secondary = true;
   return {{"logits", logits}, {"probs", probs}};
 }

@@ -12,6 +12,7 @@ namespace {
 constexpr std::int64_t most_layers = 256;
 // What a grid's second dimension can cover, 16 columns to a block.
 constexpr std::int64_t widest_layer = 1'000'000;
+constexpr std::int64_t most_depths = 24;
 constexpr double largest_half = 65504;
 
 std::vector<Parameter> schema() {
@@ -91,7 +92,8 @@ class Mlp final : public Workload {
             .parameters = schema(),
             .presets = presets(),
             .inputs = {{"x"}, {.name = "w", .numbered = true}, {.name = "b", .numbered = true}},
-            .outputs = {{"logits"}, {"probs"}}};
+            .outputs = {{"logits"}, {"probs"}},
+            .depth = "layer"};
   }
 
   std::vector<Variant> variants() const override;
@@ -183,6 +185,22 @@ class Mlp final : public Workload {
              ": it ends at 65,504. bf16 has fewer digits, but the range of float32";
     }
     return {};
+  }
+
+  // The logits of a network's first layers are the last one's values before its ReLU.
+  std::vector<Depth> depths(const Problem& problem, const Tensors& inputs) const override {
+    const Shape& widths = problem.parameters.sizes("widths");
+    const std::int64_t layers = std::ssize(widths) - 1;
+    const std::int64_t apart = (layers - 1) / most_depths + 1;
+    Parameters parameters = problem.parameters;
+    parameters.values["steps"] = std::int64_t{1};
+    std::vector<Depth> networks;
+    for (std::int64_t last = (layers - 1) % apart + 1; last <= layers; last += apart) {
+      parameters.values["widths"] = Shape(widths.begin(), widths.begin() + last + 1);
+      Depth& depth = networks.emplace_back(Depth{last, resolve(parameters, {}, {}), {}});
+      for (const auto& [name, spec] : depth.problem.inputs) depth.inputs[name] = inputs.at(name);
+    }
+    return networks;
   }
 
   std::vector<ReportLine> report(const ReportSources& sources) const override {

@@ -46,7 +46,8 @@ class Reduce final : public Workload {
                          "2^25 ones in float32, where a running total stops growing.",
                          {{"n", "2^25"}, {"dtype", "float32"}, {"fill", "ones"}}}},
             .inputs = {{"x"}},
-            .outputs = {{"result"}}};
+            .outputs = {{"result"}},
+            .depth = "length"};
   }
 
   std::vector<Variant> variants() const override;
@@ -95,6 +96,16 @@ class Reduce final : public Workload {
            " where the sum is " + digits_of(wanted) + ": " + to_string(x.dtype()) +
            " numbers of that size are " + format_significant(spacing) + " apart, so " +
            (stalled ? "one more term no longer changes it" : "every term is rounded, mostly the same way");
+  }
+
+  std::vector<Depth> depths(const Problem& problem, const Tensors& inputs) const override {
+    std::vector<Depth> prefixes;
+    Parameters parameters = problem.parameters;
+    for (const std::int64_t n : powers_up_to(inputs.at("x").elements(), 2)) {
+      parameters.values["n"] = n;
+      prefixes.push_back({n, resolve(parameters, {}, {}), {{"x", inputs.at("x").prefix(n)}}});
+    }
+    return prefixes;
   }
 
   std::vector<ReportLine> report(const ReportSources& sources) const override {

@@ -1,0 +1,85 @@
+#include "ui/inspector/run_subject.hpp"
+
+#include "compute/core/headline.hpp"
+#include "ui/text.hpp"
+
+namespace gpulab {
+namespace {
+
+const Tensor* held(const Record& record, const std::string& source, const std::string& name) {
+  const auto tensors = record.state.tensors.find(source);
+  return tensors != record.state.tensors.end() && tensors->second.contains(name) ? &tensors->second.at(name)
+                                                                                 : nullptr;
+}
+
+/// The headline's pair where there is one. Otherwise the last full-precision result of each device, since
+/// variants are listed from naive to tuned; and without a GPU, the two ends of that list.
+std::pair<std::string, std::string> natural_pair(const Run& run,
+                                                 const std::vector<const Measurement*>& results) {
+  const Contenders sides = contenders(run);
+  const auto is_held = [&](const Measurement* m) { return std::ranges::count(results, m) > 0; };
+  if (is_held(sides.cpu) && is_held(sides.gpu)) return {sides.cpu->key(), sides.gpu->key()};
+  std::array<const Measurement*, 2> last{};
+  for (const Measurement* m : results) {
+    if (m->precision.empty()) last.at(m->on_gpu() ? 1 : 0) = m;
+  }
+  if (last[0] != nullptr && last[1] != nullptr) return {last[0]->key(), last[1]->key()};
+  const Measurement* best = last[1] != nullptr ? last[1] : last[0];
+  return {results.front()->key(),
+          (best != nullptr && best != results.front() ? best : results.back())->key()};
+}
+
+QString caption_of(const Record& record, const WorkloadInfo& workload) {
+  const Mode mode = record.run().request.mode;
+  QString text = mode == Mode::Measure ? "From the timed run: "
+                 : mode == Mode::Once  ? "Computed again, not timed: "
+                                       : "Live preview, not timed: ";
+  text += qt(record.run().summary);
+  for (const auto& parameter : workload.parameters) {
+    const auto& values = record.run().parameters.values;
+    if (parameter.live && values.contains(parameter.key))
+      text += qt(", " + parameter.key + " " + to_text(values.at(parameter.key)));
+  }
+  return text;
+}
+
+}  // namespace
+
+std::vector<std::string> held_outputs(const Record& record, const WorkloadInfo& workload) {
+  std::vector<std::string> names = names_of(workload.outputs, &TensorInfo::name);
+  std::erase_if(names, [&](const std::string& name) {
+    return std::ranges::none_of(record.run().measurements,
+                                [&](const Measurement& m) { return held(record, m.key(), name) != nullptr; });
+  });
+  return names;
+}
+
+Subject subject_of_run(const Record& record, const WorkloadInfo& workload, const std::string& output) {
+  Subject subject;
+  subject.caption = caption_of(record, workload);
+  subject.picture = covering(workload.outputs, output)->picture;
+  std::vector<const Measurement*> results;
+  for (const Measurement& m : record.run().measurements) {
+    const Tensor* values = held(record, m.key(), output);
+    if (values == nullptr) continue;
+    results.push_back(&m);
+    subject.sources.push_back({m.key(), qt(record.run().label(m)), Source::Kind::Result, *values, m.check});
+  }
+  std::tie(subject.left, subject.right) = natural_pair(record.run(), results);
+  if (const Tensor* reference = held(record, reference_source, output)) {
+    subject.sources.push_back({reference_source, "reference", Source::Kind::Reference, *reference, Check{}});
+    if (results.size() == 1) subject.right = reference_source;
+  }
+  for (const TensorInfo& input : workload.inputs) {
+    const Tensor* values = held(record, input_source, input.name);
+    if (values == nullptr || values->shape() != subject.shape()) continue;
+    subject.sources.push_back({"input " + input.name, qt(input.picture ? "input" : "input " + input.name),
+                               Source::Kind::Input, *values});
+    if (input.picture && record.files.contains(input.name)) subject.origin = record.files.at(input.name);
+  }
+  // The lab's own images always have their channels last.
+  if (subject.shape().size() != 4) subject.order = guess_order(subject.shape());
+  return subject;
+}
+
+}  // namespace gpulab
