@@ -135,7 +135,8 @@ class FormTest : public QObject {
     QVERIFY(save_output(driver, "out of cpu/tuned…", "small.npy")
                 .same_bits(tensor_of<double>({3}, {41, 52, 63})));
 
-    driver.drop({scratch_path("y.npy"), array_file("mine.npy", tensor_of<double>({1}, {0}))});
+    driver.drop(
+        {scratch_path("y.npy"), scratch_path("y.npy"), array_file("mine.npy", tensor_of<double>({1}, {0}))});
     QTRY_VERIFY(driver.text("error").contains("mine.npy: its name does not say which input of axpy it is"));
     driver.click("clear_x");
     COMPARE_TEXT(driver.text("file_x") + driver.text("file_y"), "y: y.npy");

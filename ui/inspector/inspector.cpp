@@ -148,7 +148,8 @@ void Inspector::show_growth(const Run& run, const QString& remark) {
 
 void Inspector::show_comparison() {
   const Comparison& shown = *comparison();
-  source_->setText(shown.subject->caption);
+  source_->setText(shown.left_source().label + " against " + shown.right_source().label + ". " +
+                   shown.subject->caption);
   if (!model_.overtaken()) bar_->show_slice(shown.layout, shown.choice.slice);
   legend_->show_legend(shown.legend());
   emit compared();  // First, so that the panes have their size.

@@ -93,6 +93,7 @@ void Inspector::lay_out() {
   source_->setForegroundRole(muted_role);
   source_->setWordWrap(false);
   source_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+  scale_font(scalar_, 1.1, false);
   growth_remark_->setForegroundRole(muted_role);
   QLabel* key = rich_label("pair_matrix_key");
   key->setText(pair_matrix_key());

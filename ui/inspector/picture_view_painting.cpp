@@ -73,12 +73,16 @@ void PictureView::draw_values(QPainter& painter, const Layer& layer) const {
   if (pixels < smallest_text_pixels) return;
   font.setPixelSize(pixels);
   painter.setFont(font);
+  const QRect shown = to_view().mapRect(QRectF(visible)).toRect();
+  const QColor grid(128, 128, 128, 90);
+  for (int i = 0; i < visible.width(); ++i)
+    painter.fillRect(shown.left() + qRound(i * cell), shown.top(), 1, shown.height(), grid);
+  for (int i = 0; i < visible.height(); ++i)
+    painter.fillRect(shown.left(), shown.top() + qRound(i * cell), shown.width(), 1, grid);
   const double line_height = painter.fontMetrics().lineSpacing();
   QHash<QString, QStaticText> laid_out;  // Laying text out is the slow part, and values repeat.
   for (const auto& [pixel, lines] : texts) {
     const QRectF box = to_view().mapRect(QRectF(pixel, QSizeF(1, 1)));
-    painter.setPen(QColor(128, 128, 128, 90));
-    painter.drawRect(box);
     painter.setPen(qGray(layer.pyramid.levels.front().pixel(pixel)) > 140 ? Qt::black : Qt::white);
     for (double y = box.center().y() - line_height * static_cast<double>(lines.size()) / 2;
          const QString& line : lines) {

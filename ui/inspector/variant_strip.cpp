@@ -61,7 +61,8 @@ void VariantStrip::show_counts(const std::map<std::string, std::int64_t>& counts
     if (key == left) {
       text = "left side";
     } else if (found != counts.end()) {
-      text = found->second == 0 ? "identical" : brief_count(found->second) + " differ";
+      text = found->second == 0 ? "identical"
+                                : brief_count(found->second) + (found->second == 1 ? " differs" : " differ");
       tip = qt("It differs from the left side in " + format_count(found->second, "value") + ". ") + tip;
     }
     buttons_[i]->setText(QString(label).replace('&', "&&") +
