@@ -136,7 +136,7 @@ class FormTest : public QObject {
                 .same_bits(tensor_of<double>({3}, {41, 52, 63})));
 
     driver.drop(
-        {scratch_path("y.npy"), scratch_path("y.npy"), array_file("mine.npy", tensor_of<double>({1}, {0}))});
+        {scratch_path("X.NPY"), scratch_path("y.npy"), array_file("mine.npy", tensor_of<double>({1}, {0}))});
     QTRY_VERIFY(driver.text("error").contains("mine.npy: its name does not say which input of axpy it is"));
     driver.click("clear_x");
     COMPARE_TEXT(driver.text("file_x") + driver.text("file_y"), "y: y.npy");
