@@ -39,6 +39,7 @@ std::string with_interval(const Interval& ratio) {
 
 std::string agreement(const Difference& difference) {
   if (difference.differing == 0) return "results identical";
+  if (difference.compared == 1) return "results differ by " + format_significant(difference.max_abs);
   return format_count(difference.differing) + " of " + format_count(difference.compared) +
          " values differ, by at most " + format_significant(difference.max_abs);
 }

@@ -123,7 +123,7 @@ struct Run {
   /// A few words for a list, such as "64x256x256 uint8".
   std::string summary;
   int threads = 1;
-  /// The bytes of the input and output tensors, to compare with a cache's size.
+  /// The bytes of the tensors that the work must hold, to compare with a cache's size.
   double working_set = 0;
   /// The work is itself a transfer: `kernel` and `end_to_end` are the same, and the paths compare with each
   /// other.

@@ -30,7 +30,8 @@ class Runner {
     run_.parameters = planned_.problem.parameters;
     run_.summary = planned_.problem.summary;
     run_.threads = planned_.threads;
-    run_.working_set = estimated_bytes(planned_.problem.inputs) + estimated_bytes(planned_.problem.outputs);
+    run_.working_set = estimated_bytes(planned_.problem.inputs) + estimated_bytes(planned_.problem.outputs) +
+                       planned_.problem.inner_bytes;
     send_(message::Started{run_, jobs()});
     run_.measurements = start_.done;
     prepare(files);

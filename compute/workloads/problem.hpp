@@ -18,6 +18,8 @@ struct Problem {
   /// The most that a variant takes beside its inputs and outputs.
   double host_scratch_bytes = 0;
   double gpu_scratch_bytes = 0;
+  /// Tensors that are neither inputs nor outputs, and that every variant must hold.
+  double inner_bytes = 0;
   /// The least that any variant must move and compute.
   double bytes = 0;
   double flops = 0;

@@ -91,7 +91,7 @@ std::string reading_sentence(Reading reading, const Errors& errors) {
     case Reading::Identical:
       return {};
     case Reading::Rounding:
-      return "This is last-bit rounding, as another order of the same operations gives.";
+      return "This is last-bit rounding: no more than correct arithmetic in this type can cause.";
     case Reading::LowerPrecision:
       if (errors.unit == DType::UInt8)
         return "This looks like lower precision or lossy compression, not a fault.";

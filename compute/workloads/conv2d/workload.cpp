@@ -147,6 +147,7 @@ class Conv2d final : public Workload {
     if (is_pipeline(problem.parameters)) {
       problem.host_scratch_bytes += problem.bytes;
       problem.gpu_scratch_bytes += problem.bytes;
+      problem.inner_bytes = problem.bytes;
       problem.bytes *= 2;  // Every tensor is written, and then read.
       problem.inputs.clear();
       problem.outputs = {{"sum", {DType::Float32, {}}}};

@@ -76,6 +76,8 @@ void count_costs(Problem& problem, double batch, const Shape& widths) {
   const auto steps = static_cast<double>(problem.steps);
   const double widest = padded(std::ranges::max(widths));
   const double activations = 4 * batch * (2 * widest + 2 * padded(widths.front()));
+  const auto hidden = std::span(widths).subspan(1, widths.size() - 2);
+  problem.inner_bytes = hidden.empty() ? 0 : 4 * batch * static_cast<double>(std::ranges::max(hidden));
   problem.flops = 2 * batch * weights * steps;
   problem.bytes = (estimated_bytes(problem.inputs) + estimated_bytes(problem.outputs)) * steps;
   problem.host_scratch_bytes =

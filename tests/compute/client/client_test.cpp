@@ -134,6 +134,20 @@ class ClientTest : public QObject {
   Q_OBJECT
 
  private slots:
+  void stop_is_heard_inside_one_long_cpu_call() {
+    Client client(test_engine());
+    const QSignalSpy restarts(&client, &Client::restarted);
+    for (const auto& [workload, settings] : std::map<std::string, Settings>{
+             {"conv2d", {{"batch", "60"}}}, {"mlp", {{"batch", "20000"}, {"widths", "1000,1000"}}}}) {
+      const Outcome outcome = run(
+          client, {.workload = workload, .settings = settings, .variants = {"cpu/simple"}, .run_slow = true},
+          "cpu/simple");
+      COMPARE_TEXT(outcome.of("cpu/simple"), "cancelled (stopped)");
+      QVERIFY2(outcome.stop_ms >= 0 && outcome.stop_ms < 200, std::to_string(outcome.stop_ms).c_str());
+    }
+    QCOMPARE(restarts.size(), 0);
+  }
+
   void a_stuck_driver_does_not_hold_up_stop() {
     const StandInNvml stand_in("stuck");
     Client client(test_engine());

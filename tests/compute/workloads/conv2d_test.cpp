@@ -88,6 +88,8 @@ class Conv2dTest : public DeviceSuite {
     QCOMPARE(result.line(on_gpu() ? "gpu_ten_runs_seconds" : "cpu_ten_runs_seconds").value,
              std::accumulate(samples.begin(), samples.begin() + 10, 0.0));
     COMPARE_TEXT(join(names_of(m.stages, &StageTime::name), " "), "draw convolve sum");
+    QVERIFY(result.run.working_set >
+            4 * 2 * 16 * 16 * 8);  // The outputs count, though only their sum leaves.
   }
 
   void bad_input_is_refused_with_the_numbers() {
