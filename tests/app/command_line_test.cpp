@@ -106,7 +106,8 @@ class CommandLineTest : public QObject {
       QTest::newRow(arguments) << code << message;
     };
     row("run", 2, "name a workload");
-    row("rnu hue", 2, "not expected");
+    row("rnu hue", 2, "'rnu' is neither a file nor a verb");
+    row("one two three", 2, "not expected");
     row("rnu", 2, "neither a file nor a verb");
     row("run hue --fast", 2, "Unknown option 'fast'");
     row("run hue --set delta=1.5", 2, "delta: 1.5 is too large; use at most 1");

@@ -55,8 +55,9 @@ class GrowthChart::View : public PlainChartView {
   void show_curves(std::vector<Curve> curves, const QString& depth) {
     curves_ = std::move(curves);
     depth_ = depth;
-    std::ranges::stable_sort(curves_, std::greater(),
-                             [](const Curve& curve) { return curve.points.back().relative_l2; });
+    std::ranges::sort(curves_, {}, [](const Curve& curve) {
+      return std::pair{-curve.points.back().relative_l2, curve.name};
+    });
     rebuild();
   }
 

@@ -16,8 +16,8 @@ QSize size_of(const Tensor& image) {
   return {static_cast<int>(image.shape()[1]), static_cast<int>(image.shape()[0])};
 }
 
-/// The top left corner that both have.
-void copy_corner(const Tensor& from, Tensor to) {
+/// The top left corner that both have. Slices share their data, so writing to one writes to `to`.
+void copy_corner(const Tensor& from, const Tensor& to) {
   const QSize shared = size_of(from).boundedTo(size_of(to));
   const std::size_t pixel = 3 * gpulab::size_of(from.dtype());
   for (int y = 0; y < shared.height(); ++y) {
