@@ -191,10 +191,12 @@ void Inspector::show_region(const PairModel::Figures& figures) {
 void Inspector::show_pointer() {
   const auto pixel = panes_->viewport().pointer();
   const bool probing = pixel && model_.comparison() && panes_->shows(*comparison());
-  pointer_->setText(probing ? probe_text(*comparison(), *pixel) : navigation_hint);
-  // Floats take the whole line.
-  legend_->setVisible(!probing ||
-                      pointer_->sizeHint().width() + legend_->sizeHint().width() < panes_->width());
+  const QString text = probing ? probe_text(*comparison(), *pixel) : navigation_hint;
+  const bool fits =
+      fontMetrics().horizontalAdvance(text + "  ") + legend_->sizeHint().width() < panes_->width();
+  // The legend goes before the hint, and a pixel's values before the legend.
+  pointer_->setText(probing || fits ? text : "");
+  legend_->setVisible(!probing || fits);
 }
 
 void Inspector::show_probe() {

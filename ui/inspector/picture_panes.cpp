@@ -121,7 +121,9 @@ void PicturePanes::draw() {
           : "identical here";
   if (shown.map.options.metric == Metric::Ulps) same = "0 ULPs";
   map_view_->show_picture(map, shown.map.differing_pixels == 0 ? same : "");
-  map_view_->set_remark(shown.layout.folded ? qt("in rows of " + format_count(shown.layout.width)) : "");
+  // Nothing is written over a map that has differences, where it could hide one.
+  map_title_->setText(
+      qt(shown.layout.folded ? "Difference, in rows of " + format_count(shown.layout.width) : "Difference"));
   before_view_->show_picture(layer(shown.before));
   before_view_->set_remark(shading_remark(shown, shown.before.shading));
   right_view_->show_picture(layer(shown.right));
@@ -130,7 +132,7 @@ void PicturePanes::draw() {
     left_view_->show_wipe(layer(shown.left), layer(shown.right));
   } else if (view_ == View::Overlay) {
     left_view_->show_overlay(layer(shown.right), map);
-    if (shown.map.differing_pixels == 0) left_view_->set_remark(same);
+    left_view_->set_remark(shown.map.differing_pixels == 0 ? same : "");
   } else if (view_ == View::Flicker) {
     left_view_->show_picture(layer(flicker_shows_left_ ? shown.left : shown.right));
     left_view_->set_remark((flicker_shows_left_ ? shown.left_source() : shown.right_source()).label);
