@@ -60,7 +60,8 @@ Settings Options::pairs(const QString& name, std::optional<char> separator) cons
                            .toStdString());
     }
     std::string& value = pairs[trim(pair.substr(0, equals))];
-    value = separator && !value.empty() ? value + *separator : "";
+    if (!separator) value.clear();
+    if (!value.empty()) value += *separator;
     value += pair.substr(equals + 1);
   }
   return pairs;
