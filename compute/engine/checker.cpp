@@ -4,6 +4,7 @@
 #include <cstring>
 #include <mutex>
 
+#include "compute/core/position.hpp"
 #include "compute/core/text.hpp"
 
 namespace gpulab {
@@ -32,13 +33,6 @@ struct Tally {
   Offenders beyond_type;
   Offenders beyond_precision;
 };
-
-std::string position(const std::string& name, const Shape& shape, std::int64_t index) {
-  std::vector<std::string> indices(shape.size());
-  for (std::size_t axis = shape.size(); axis-- > 0; index /= shape[axis])
-    indices[axis] = std::to_string(index % shape[axis]);
-  return name + "[" + join(indices, ", ") + "]";
-}
 
 /// NaN or infinity on one side is never within a bound, even where such inputs have made the bound NaN.
 bool exceeds(double gap, const Tolerance& tolerance, double weight) {
@@ -107,8 +101,8 @@ std::string describe_fault(const std::string& name, const Tensor& output, const 
     return "the relative error of '" + name + "' is " + format_significant(tally.difference.relative_l2()) +
            ", and the bound is " + format_significant(tolerance.relative_l2);
   }
-  return format_count(beyond.count, "value") + " beyond the tolerance; " +
-         position(name, output.shape(), beyond.first) + " is " + format_exact(output.at(beyond.first)) +
+  return format_count(beyond.count, "value") + " beyond the tolerance; " + name +
+         position_text(beyond.first, output.shape()) + " is " + format_exact(output.at(beyond.first)) +
          " and should be " + format_exact(reference.values.at(beyond.first_in_reference));
 }
 
@@ -190,8 +184,8 @@ Check Checker::check(const Execution& execution, const Tensors& outputs,
   run_again();
   for (const auto& [name, second] : execution.download()) {
     if (const Offenders unwritten = find_poison(outputs.at(name), &second, workers_); unwritten.count > 0) {
-      condemn(check, format_count(unwritten.count, "element") + " never written; the first is " +
-                         position(name, second.shape(), unwritten.first));
+      condemn(check, format_count(unwritten.count, "element") + " never written; the first is " + name +
+                         position_text(unwritten.first, second.shape()));
     }
   }
   return check;

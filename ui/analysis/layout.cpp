@@ -4,8 +4,6 @@
 #include <bit>
 #include <cmath>
 
-#include "compute/core/text.hpp"
-
 namespace gpulab {
 namespace {
 
@@ -61,18 +59,6 @@ Stretch Layout::along_row(const Place& start, int pixels) const {
   const std::int64_t first = index(start);
   return {first, std::clamp<std::int64_t>(elements - first, 0, std::min(pixels, width - start.x)),
           pixel_step};
-}
-
-Shape indices_of(std::int64_t index, const Shape& shape) {
-  Shape indices(shape.size());
-  for (std::size_t axis = shape.size(); axis-- > 0; index /= shape[axis]) indices[axis] = index % shape[axis];
-  return indices;
-}
-
-std::string position_text(std::int64_t index, const Shape& shape) {
-  std::vector<std::string> parts;
-  for (const std::int64_t place : indices_of(index, shape)) parts.push_back(std::to_string(place));
-  return "[" + join(parts, ", ") + "]";
 }
 
 bool same_extents(const Shape& left, const Shape& right) {

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "compute/core/tensor.hpp"
+#include "compute/core/position.hpp"
 
 namespace gpulab {
 
@@ -60,11 +60,6 @@ struct Layout {
   std::int64_t pixel_step = 1;
   bool folded = false;
 };
-
-/// An element's index along each axis.
-Shape indices_of(std::int64_t index, const Shape& shape);
-/// "[0, 12, 7]".
-std::string position_text(std::int64_t index, const Shape& shape);
 
 /// Whether two shapes are the same but for leading ones, as a picture's is that of a batch of one.
 bool same_extents(const Shape& left, const Shape& right);
