@@ -26,6 +26,14 @@ function(gpulab_glob result)
   set(${result} ${all} PARENT_SCOPE)
 endfunction()
 
+# Most of the compiler's time would go to reading the same system headers for every file.
+function(gpulab_precompile target)
+  set(headers algorithm array atomic chrono cmath filesystem functional map memory optional ranges set span string
+              variant vector ${ARGN})
+  list(TRANSFORM headers REPLACE "(.+)" "$<$<COMPILE_LANGUAGE:CXX>:<\\1$<ANGLE-R>>")
+  target_precompile_headers(${target} PRIVATE ${headers})
+endfunction()
+
 # A static library of `folder`, less the files that match EXCEPT.
 function(gpulab_library name folder)
   cmake_parse_arguments(PARSE_ARGV 2 arg "" EXCEPT "PUBLIC;PRIVATE")

@@ -11,7 +11,9 @@ set_target_properties(gpulab-test-nvml PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIREC
 gpulab_glob(sources app compute support ui)
 add_executable(gpulab-tests ${sources})
 target_link_libraries(gpulab-tests PRIVATE gpulab_planted gpulab_ui hwy::hwy Qt6::Test)
-target_compile_definitions(gpulab-tests PRIVATE GPULAB_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data")
+set_source_files_properties(support/suite.cpp PROPERTIES
+  COMPILE_DEFINITIONS GPULAB_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data" SKIP_PRECOMPILE_HEADERS ON)
+gpulab_precompile(gpulab-tests QApplication QComboBox QLabel QProcess QPushButton QSignalSpy QTableView QTest)
 # Tests spend their time in the libraries, and compile three times faster like this.
 target_compile_options(gpulab-tests PRIVATE -O0)
 set_target_properties(gpulab-tests PROPERTIES AUTOMOC ON)

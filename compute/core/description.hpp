@@ -63,6 +63,8 @@ struct WorkloadInfo {
   std::vector<VariantInfo> variants{};
   /// What its errors grow with, such as "layer". Empty if nothing.
   std::string depth{};
+  /// The sweep that shows best from what size the GPU pays, such as "n=2^10..2^26".
+  std::string sweep{};
 };
 
 /// The entry that a tensor's name belongs to, or null.

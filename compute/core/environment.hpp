@@ -32,8 +32,25 @@ struct GpuInfo {
   std::optional<std::int64_t> memory_used_bytes{};
   std::optional<std::int64_t> memory_free_bytes{};
   std::string pcie_link{};
+  /// The lanes in use and those that the card has. 0 if unknown.
+  int pcie_lanes = 0;
+  int pcie_most_lanes = 0;
+  /// What the hardware cannot pass, from its widths and highest clocks, by a Ceiling's kind. Not measured.
+  std::map<std::string, double> peaks{};
 
   std::string device() const { return "cuda:" + std::to_string(index); }
+};
+
+/// The best rate that a device was measured to reach at one thing.
+struct Ceiling {
+  std::string device;
+  /// "memory", "upload" and "download" in bytes a second; "float64", "float32", "tf32" and "bf16" in
+  /// operations a second; "launch" and "round_trip" in seconds.
+  std::string kind;
+  /// 0 if it could not be measured.
+  double value = 0;
+  /// How it was measured, or why it was not.
+  std::string method;
 };
 
 /// The machine that an engine runs on.
@@ -44,6 +61,11 @@ struct Environment {
   std::string no_gpu_reason;
   std::map<std::string, std::string> versions;
   std::string date;
+  std::string host{};
+  /// Empty until a request has had them measured.
+  std::vector<Ceiling> ceilings{};
+  /// The command that made a file for handing out, which has no host name or serial numbers. Otherwise empty.
+  std::string recorded_with{};
 };
 
 }  // namespace gpulab

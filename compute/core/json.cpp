@@ -9,7 +9,7 @@ static std::string to_string(Cache cache) {
 }
 
 static std::string to_string(Mode mode) {
-  return std::array{"measure", "once", "preview", "growth"}.at(static_cast<std::size_t>(mode));
+  return std::array{"measure", "once", "preview", "growth", "ceilings"}.at(static_cast<std::size_t>(mode));
 }
 
 static std::string to_string(Parameter::Kind kind) {
@@ -35,7 +35,7 @@ static Enum enum_named(const Json& json, Enum last) {
 
 GPULAB_JSON_ENUM(DType, Float64)
 GPULAB_JSON_ENUM(Cache, Warm)
-GPULAB_JSON_ENUM(Mode, Growth)
+GPULAB_JSON_ENUM(Mode, Ceilings)
 GPULAB_JSON_ENUM(Status, Failed)
 GPULAB_JSON_ENUM(Verdict, Wrong)
 GPULAB_JSON_ENUM(Parameter::Kind, Sizes)
@@ -113,6 +113,7 @@ GPULAB_JSON_FIELDS(WorkloadInfo) {
   io.required("outputs", v.outputs);
   io.required("variants", v.variants);
   io.optional("depth", v.depth);
+  io.optional("sweep", v.sweep);
 }
 
 GPULAB_JSON_FIELDS(CpuInfo) {
@@ -134,7 +135,17 @@ GPULAB_JSON_FIELDS(GpuInfo) {
   io.optional("memory_used_bytes", v.memory_used_bytes);
   io.optional("memory_free_bytes", v.memory_free_bytes);
   io.optional("pcie_link", v.pcie_link);
+  io.optional("pcie_lanes", v.pcie_lanes);
+  io.optional("pcie_most_lanes", v.pcie_most_lanes);
+  io.optional("peaks", v.peaks);
   io.optional("memory_bytes", v.memory_bytes);
+}
+
+GPULAB_JSON_FIELDS(Ceiling) {
+  io.required("device", v.device);
+  io.required("kind", v.kind);
+  io.required("value", v.value);
+  io.optional("method", v.method);
 }
 
 GPULAB_JSON_FIELDS(Environment) {
@@ -143,6 +154,14 @@ GPULAB_JSON_FIELDS(Environment) {
   io.optional("no_gpu_reason", v.no_gpu_reason);
   io.optional("versions", v.versions);
   io.optional("date", v.date);
+  io.unless_empty("host", v.host);
+  io.unless_empty("ceilings", v.ceilings);
+  io.unless_empty("recorded_with", v.recorded_with);
+}
+
+GPULAB_JSON_FIELDS(Sweep) {
+  io.required("key", v.key);
+  io.required("values", v.values);
 }
 
 GPULAB_JSON_FIELDS(Request) {
@@ -161,6 +180,9 @@ GPULAB_JSON_FIELDS(Request) {
   io.optional("whole_reference", v.whole_reference);
   io.optional("input_files", v.input_files);
   io.optional("series_key", v.series_key);
+  io.unless_empty("sweep", v.sweep);
+  io.unless_empty("skips", v.skips);
+  io.optional("in_suite", v.in_suite);
 }
 
 GPULAB_JSON_FIELDS(GpuProcess) {
@@ -195,6 +217,7 @@ GPULAB_JSON_FIELDS(Plan) {
   io.required("jobs", v.jobs);
   io.required("host_bytes", v.host_bytes);
   io.required("gpu_bytes", v.gpu_bytes);
+  io.unless_empty("skipped", v.skipped);
 }
 
 GPULAB_JSON_FIELDS(Interval) {
@@ -244,6 +267,12 @@ GPULAB_JSON_FIELDS(GrowthPoint) {
   io.unbounded("max_abs", v.max_abs);
 }
 
+GPULAB_JSON_FIELDS(Breakdown) {
+  io.required("upload", v.upload);
+  io.required("kernel", v.kernel);
+  io.required("download", v.download);
+}
+
 GPULAB_JSON_FIELDS(Measurement) {
   io.required("variant", v.variant);
   io.required("device", v.device);
@@ -265,6 +294,8 @@ GPULAB_JSON_FIELDS(Measurement) {
   io.optional("launches", v.launches);
   io.optional("conditions", v.conditions);
   io.optional("growth", v.growth);
+  io.optional("breakdown", v.breakdown);
+  io.unless_empty("beyond_peak", v.beyond_peak);
 }
 
 GPULAB_JSON_FIELDS(ReportLine) {
@@ -287,6 +318,8 @@ GPULAB_JSON_FIELDS(PairDifference) {
 
 template <class Io, class Self>
 static void fields_of_run(Io io, Self& v) {
+  io.unless_empty("name", v.name);
+  io.unless_empty("date", v.date);
   io.optional("request", v.request);
   io.required("workload", v.request.workload);
   io.required("parameters", v.parameters);

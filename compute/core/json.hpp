@@ -32,6 +32,10 @@ class FieldWriter {
   void optional(const char* key, const std::optional<T>& value) {
     if (value) json_[key] = *value;
   }
+  template <class T>
+  void unless_empty(const char* key, const T& value) {
+    if (!value.empty()) json_[key] = value;
+  }
   /// A size of error. JSON has no infinity, so null stands for it.
   void unbounded(const char* key, double value) { json_[key] = value; }
 
@@ -54,6 +58,10 @@ class FieldReader {
   template <class T>
   void optional(const char* key, std::optional<T>& value) {
     if (present(key)) value = json_.at(key).get<T>();
+  }
+  template <class T>
+  void unless_empty(const char* key, T& value) {
+    optional(key, value);
   }
   void unbounded(const char* key, double& value) {
     value = json_.at(key).is_null() ? std::numeric_limits<double>::infinity() : json_.at(key).get<double>();
@@ -85,6 +93,7 @@ class FieldReader {
 GPULAB_DECLARE_JSON(TensorSpec);
 GPULAB_DECLARE_JSON(Parameters);
 GPULAB_DECLARE_JSON(WorkloadInfo);
+GPULAB_DECLARE_JSON(Ceiling);
 GPULAB_DECLARE_JSON(Environment);
 GPULAB_DECLARE_JSON(Request);
 GPULAB_DECLARE_JSON(Job);

@@ -67,6 +67,13 @@ struct GrowthPoint {
   double max_abs = 0;
 };
 
+/// The medians of the three parts of end to end, on the host's clock. So `kernel` includes its launch.
+struct Breakdown {
+  double upload = 0;
+  double kernel = 0;
+  double download = 0;
+};
+
 struct Measurement {
   std::string variant;
   std::string device;
@@ -92,6 +99,9 @@ struct Measurement {
   std::optional<Launches> launches{};
   std::optional<Conditions> conditions{};
   std::vector<GrowthPoint> growth{};
+  std::optional<Breakdown> breakdown{};
+  /// Which physical limit of the card this time would break, and by how much. Empty if none.
+  std::string beyond_peak{};
 
   bool on_gpu() const { return device != "cpu"; }
   bool timed() const { return status == Status::Ok && kernel && end_to_end; }
@@ -131,6 +141,10 @@ struct Run {
   std::vector<Measurement> measurements;
   std::optional<PairDifference> pair;
   std::vector<ReportLine> report;
+  /// What the user called it. Empty if nothing.
+  std::string name;
+  /// When it began, as in "2030-01-31T12:00:00Z".
+  std::string date;
 
   /// The variant's id, with its device if the run has it on several.
   std::string label(const Measurement& measurement) const;

@@ -75,6 +75,7 @@ GPULAB_JSON_FIELDS(Measured) {
 GPULAB_JSON_FIELDS(Finished) {
   io.optional("pair", v.pair);
   io.required("report", v.report);
+  io.unless_empty("ceilings", v.ceilings);
 }
 
 }  // namespace message

@@ -99,6 +99,7 @@ struct Measured {
 struct Finished {
   std::optional<PairDifference> pair;
   std::vector<ReportLine> report;
+  std::vector<Ceiling> ceilings{};
 };
 
 struct Reading {

@@ -12,12 +12,24 @@ enum class Mode {
   Measure,  ///< check, then sample
   Once,     ///< run and check, without sampling
   Preview,  ///< only compute the outputs, for a live view
-  Growth    ///< check at several depths, to see how the errors grow
+  Growth,   ///< check at several depths, to see how the errors grow
+  Ceilings  ///< no workload: measure what the devices themselves can do
 };
 
 enum class Cache { Cold, Warm };
 
 inline constexpr char path_separator = '\n';
+
+/// One run for each of `values`. `key` is a parameter, or `threads_key`.
+struct Sweep {
+  std::string key;
+  std::vector<std::string> values;
+
+  bool empty() const { return values.empty(); }
+  bool operator==(const Sweep&) const = default;
+};
+
+inline constexpr const char* threads_key = "threads";
 
 /// What to run. The window and the command line both fill in one of these, and nothing else.
 struct Request {
@@ -49,11 +61,16 @@ struct Request {
 
   /// The parameter that sets this run apart from the others of its series. Empty if it stands alone.
   std::string series_key{};
+  Sweep sweep{};
+  /// Jobs of this point of a sweep that are not to be tried, by measurement key, each with the reason.
+  std::map<std::string, std::string> skips{};
+  /// It is one of the suite's runs.
+  bool in_suite = false;
 
   bool operator==(const Request&) const = default;
 };
 
-/// The runs that a request stands for: itself, or one for each value of its preset's series.
+/// The runs that a request stands for: itself, or one for each value of its sweep or its preset's series.
 std::vector<Request> expand_series(const Request& request, const std::vector<WorkloadInfo>& workloads);
 
 /// One variant on one device.
@@ -72,6 +89,8 @@ struct Plan {
   std::vector<Job> jobs;
   double host_bytes = 0;
   double gpu_bytes = 0;
+  /// Why this point of a sweep is left out. Empty if it is not.
+  std::string skipped{};
 };
 
 }  // namespace gpulab

@@ -1,0 +1,69 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "compute/core/headline.hpp"
+#include "compute/core/sheet.hpp"
+
+// Two sets of results against each other: what got faster or slower, and what changed on the machine.
+namespace gpulab {
+
+enum class Trend {
+  Faster,
+  Slower,
+  Same,
+  Unclear,  ///< past the least effect, but the samples are too few or too scattered to be sure
+  Broken,   ///< it was right, and now fails or is wrong
+  Untimed   ///< one side has no time
+};
+
+std::string to_string(Trend trend);
+
+/// Runs on one machine differ by a few percent from one day to the next, however many samples each has.
+inline constexpr double default_least_effect = 0.05;
+
+struct Shift {
+  Trend trend = Trend::Untimed;
+  /// The old time over the new: above 1 is faster.
+  Interval ratio{};
+  /// Two-sided, from the Mann-Whitney U test.
+  double p_value = 1;
+};
+
+Shift shift_between(const Timing& before, const Timing& after, double least_effect);
+/// "1.20× slower", "the same".
+std::string shift_text(const Shift& shift);
+
+/// One variant that is on both sides. The pointers are into the results that were compared.
+struct VariantChange {
+  const Run* old_run;
+  const Run* new_run;
+  const Measurement* before;
+  const Measurement* after;
+  Shift kernel{};
+  Shift end_to_end{};
+
+  bool got_worse() const;
+};
+
+struct Changes {
+  std::vector<VariantChange> variants;
+  /// What differs between the machines and between the runs' settings: a name, the old and the new value.
+  Sheet machine;
+  /// Runs and variants that only one side has.
+  std::vector<std::string> unmatched;
+  double least_effect = default_least_effect;
+};
+
+/// Runs are paired by workload and parameters. Two single runs of one workload are paired whatever their
+/// parameters, which are then listed among the differences.
+Changes changes_between(const Results& before, const Results& after,
+                        double least_effect = default_least_effect);
+
+/// "2 slower, 1 faster, 9 the same", with the test in its details.
+Headline changes_headline(const Changes& changes);
+/// A row for each of `variants`, in their order.
+Sheet changes_sheet(const Changes& changes);
+
+}  // namespace gpulab
