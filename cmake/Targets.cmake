@@ -26,7 +26,8 @@ function(gpulab_glob result)
   set(${result} ${all} PARENT_SCOPE)
 endfunction()
 
-# Most of the compiler's time would go to reading the same system headers for every file.
+# Most of the compiler's time would go to reading the same system headers for every file. Only for targets
+# below -O2: with precompiled headers, the optimiser of GCC 12 sees overflows in every "text" + std::string.
 function(gpulab_precompile target)
   set(headers algorithm array atomic chrono cmath filesystem functional map memory optional ranges set span string
               variant vector ${ARGN})

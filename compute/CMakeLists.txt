@@ -35,10 +35,6 @@ target_compile_definitions(gpulab_engine
   PUBLIC GPULAB_VERSION="${PROJECT_VERSION}" PRIVATE GPULAB_OPENCV_VERSION="${GPULAB_OPENCV_VERSION}"
   GPULAB_ONEDNN_VERSION="${GPULAB_ONEDNN_VERSION}")
 
-foreach(target gpulab_core gpulab_workloads gpulab_engine)
-  gpulab_precompile(${target})
-endforeach()
-
 add_executable(gpulab-engine engine/main.cpp)
 target_link_libraries(gpulab-engine PRIVATE gpulab_engine)
 install(TARGETS gpulab-engine)

@@ -1,6 +1,5 @@
 gpulab_library(gpulab_imaging imaging PUBLIC gpulab_core Qt6::Gui PRIVATE opencv)
 gpulab_library(gpulab_analysis analysis PUBLIC gpulab_imaging PRIVATE opencv Threads::Threads)
-gpulab_precompile(gpulab_analysis QImage QPainter)
 
 gpulab_library(gpulab_ui . EXCEPT "/ui/(\\./)?(imaging|analysis)/"
                PUBLIC gpulab_client gpulab_analysis Qt6::Widgets Qt6::Concurrent PRIVATE Qt6::Charts)
