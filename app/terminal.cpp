@@ -4,13 +4,13 @@
 #include <unistd.h>
 
 #include <QEventLoop>
-#include <algorithm>
 #include <csignal>
 #include <cstdio>
 
 #include "compute/core/descriptor.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/files.hpp"
+#include "compute/core/text.hpp"
 
 namespace gpulab {
 namespace {
@@ -34,10 +34,9 @@ void print(const std::string& text) {
   }
 }
 
-void complain(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
+void complain(const std::string& text) {
   show_progress({});
-  std::fprintf(stderr, "gpulab: %s\n", text.c_str());
+  std::fprintf(stderr, "gpulab: %s\n", one_line(text).c_str());
 }
 
 void write_output(const std::string& path, const std::string& text) {

@@ -11,7 +11,7 @@ namespace gpulab {
 
 void print(const std::string& text);
 /// "gpulab: ..." on standard error, as one line whatever a file's name holds.
-void complain(std::string text);
+void complain(const std::string& text);
 /// To a file, or to standard output for "-".
 void write_output(const std::string& path, const std::string& text);
 /// Replaces the last progress line. Does nothing unless standard error is a terminal.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "compute/core/sweep.hpp"
 #include "compute/core/text.hpp"
 
 namespace gpulab {
@@ -19,12 +20,15 @@ std::string shell_word(const std::string& text) {
 }  // namespace
 
 std::string command_line(const Request& request) {
-  std::vector<std::string> words{"gpulab", "run", request.workload};
+  std::vector<std::string> words{"gpulab", request.sweep.empty() ? "run" : "sweep", request.workload};
   const auto option = [&](const char* name, const std::string& value) {
     words.insert(words.end(), {name, value});
   };
+  if (!request.sweep.empty()) option("--over", to_text(request.sweep));
   if (!request.preset.empty()) option("--preset", request.preset);
-  for (const auto& [key, value] : request.settings) option("--set", join({key, value}, "="));
+  for (const auto& [key, value] : request.settings) {
+    if (key != request.sweep.key) option("--set", join({key, value}, "="));
+  }
   for (const auto& [name, paths] : request.input_files) {
     for (std::string path; const char c : paths + path_separator) {
       if (c == path_separator) {
@@ -36,7 +40,8 @@ std::string command_line(const Request& request) {
   }
   if (!request.variants.empty()) option("--variant", join(request.variants, ","));
   for (const auto& device : request.devices) option("--device", device);
-  if (request.threads > 0) option("--threads", std::to_string(request.threads));
+  if (request.threads > 0 && request.sweep.key != threads_key)
+    option("--threads", std::to_string(request.threads));
   if (request.budget != Request().budget) option("--budget", format_exact(request.budget));
   if (request.cache == Cache::Warm) option("--cache", "warm");
   if (request.mode != Mode::Measure) words.emplace_back(request.mode == Mode::Growth ? "--growth" : "--once");

@@ -28,10 +28,6 @@ std::string faster_or_slower(const Interval& ratio) {
                           : format_ratio(1 / ratio.median) + " slower";
 }
 
-std::string verdict_against(const Interval& ratio, const std::string& baseline) {
-  return faster_or_slower(ratio) + (too_close_to_call(ratio) ? " as " : " than ") + baseline;
-}
-
 std::string with_interval(const Interval& ratio) {
   return format_ratio(ratio.median) + " (" + format_significant(ratio.low) + " to " +
          format_significant(ratio.high) + ")";
@@ -49,6 +45,7 @@ std::string warning(const Run& run) {
   for (const auto& m : run.measurements) {
     if (m.faulty())
       faults.push_back(run.label(m) + (m.status == Status::Failed ? " failed" : " gave a wrong result"));
+    if (!m.beyond_peak.empty()) faults.push_back(run.label(m) + " seems faster than the card can be");
   }
   return join(faults, "; ");
 }
@@ -87,6 +84,10 @@ void compare_paths(const Run& run, const Measurement& fastest, Headline& result)
 }
 
 }  // namespace
+
+std::string verdict_against(const Interval& ratio, const std::string& baseline) {
+  return faster_or_slower(ratio) + (too_close_to_call(ratio) ? " as " : " than ") + baseline;
+}
 
 Contenders contenders(const Run& run) {
   Contenders sides;

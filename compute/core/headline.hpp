@@ -21,6 +21,9 @@ struct Contenders {
 /// In a run without sampling, where nothing is fastest, the first of each kind stands in.
 Contenders contenders(const Run& run);
 
+/// "2.50× faster than BASELINE", or "about as fast as BASELINE" if the interval holds 1.
+std::string verdict_against(const Interval& ratio, const std::string& baseline);
+
 /// A run's answer in words.
 struct Headline {
   std::string sentence;

@@ -25,6 +25,7 @@ std::string machine_report(const Environment& environment, const std::string& ac
       line("cpu", {cpu.name}) + line("", {format_count(cpu.threads, "usable thread"), cpu.vector_instructions,
                                           size_text(cpu.memory_bytes) + " of memory"});
   if (!caches.empty()) text += line("", caches);
+  if (!environment.host.empty()) text.insert(0, line("host", {environment.host}) + "\n");
   for (const auto& gpu : environment.gpus) {
     text += "\n" + line(gpu.device(), {gpu.name + (gpu.device() == active_device ? " (active)" : "")});
     text += line("", {gpu.uuid, "bus " + gpu.bus_id});

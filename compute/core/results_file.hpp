@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "compute/core/description.hpp"
@@ -24,5 +25,7 @@ bool looks_like_json(const std::string& path);
 
 /// Throws InputError, saying whether the file is damaged, foreign or newer than this program.
 Results read_results(const std::string& path);
+/// The same for text. `name` stands for the file in messages.
+Results parse_results(std::string_view text, const std::string& name);
 
 }  // namespace gpulab

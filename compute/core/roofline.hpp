@@ -10,11 +10,14 @@
 namespace gpulab {
 
 /// Null unless it was measured.
-const Ceiling* find_ceiling(const Environment& environment, const std::string& device, const std::string& kind);
+const Ceiling* find_ceiling(const Environment& environment, const std::string& device,
+                            const std::string& kind);
 /// "memory bandwidth", "TF32 arithmetic".
 std::string ceiling_name(const std::string& kind);
 /// "3.02 TB/s", "52.1 TFLOP/s", "4.10 µs".
 std::string rate_text(const std::string& kind, double value);
+/// Of what the hardware's widths and clocks allow. 0 if that is unknown.
+double share_of_peak(const Ceiling& ceiling, const Environment& environment);
 /// Each ceiling with its share of the hardware's peak, and its method.
 Sheet ceilings_sheet(const Environment& environment);
 

@@ -18,6 +18,7 @@ const Timing& timing_of(const Measurement& measurement, Scope scope);
 bool is_sweep(const Series& series);
 /// Where a run lies along its sweep: the value, or the number of elements of a shape.
 double sweep_position(const Run& run);
+double sweep_position(const Request& request);
 /// "2^20", "1,000" or "0.25".
 std::string position_text(double position);
 

@@ -1,18 +1,50 @@
 #include "compute/core/series.hpp"
 
+#include "compute/core/scaling.hpp"
 #include "compute/core/table.hpp"
 #include "compute/core/text.hpp"
 
 namespace gpulab {
+namespace {
+
+std::string time_cell(const Measurement* m) {
+  return m == nullptr ? "–" : m->timed() ? format_seconds(m->kernel->median) : outcome_word(*m);
+}
+
+Sheet sweep_sheet(const Series& series) {
+  Sheet sheet{{{series[0].request.series_key}}};
+  for (const Run& run : series) sheet.rows.push_back({series_value(run)});
+  for (const auto& variant : series_rows(series)) {
+    sheet.headings.push_back({variant.label, true});
+    for (std::size_t i = 0; i < series.size(); ++i)
+      sheet.rows[i].push_back(time_cell(variant.measurements[i]));
+  }
+  if (std::ranges::none_of(series,
+                           [](const Run& run) { return gpu_speedup(run, Scope::Kernel).has_value(); }))
+    return sheet;
+  for (const Scope scope : {Scope::Kernel, Scope::EndToEnd}) {
+    sheet.headings.push_back({scope == Scope::Kernel ? "GPU speedup" : "with transfers", true});
+    for (std::size_t i = 0; i < series.size(); ++i) {
+      const auto ratio = gpu_speedup(series[i], scope);
+      sheet.rows[i].push_back(ratio ? format_ratio(ratio->median) : "–");
+    }
+  }
+  return sheet;
+}
+
+}  // namespace
 
 std::string series_value(const Run& run) {
+  if (run.request.series_key == threads_key) return std::to_string(run.request.threads);
   const auto value = run.request.settings.find(run.request.series_key);
   return value == run.request.settings.end() ? "" : value->second;
 }
 
 Request whole_series(Request request) {
   request.settings.erase(request.series_key);
+  if (request.series_key == threads_key) request.threads = 0;
   request.series_key.clear();
+  request.skips.clear();
   return request;
 }
 
@@ -21,7 +53,8 @@ std::vector<Series> group_series(const std::vector<Run>& runs) {
   for (const Run& run : runs) {
     const bool continues = !groups.empty() && !run.request.series_key.empty() &&
                            groups.back()[0].request.series_key == run.request.series_key &&
-                           whole_series(groups.back()[0].request) == whole_series(run.request);
+                           whole_series(groups.back()[0].request) == whole_series(run.request) &&
+                           series_value(groups.back()[0]) != series_value(run);
     if (!continues) groups.emplace_back();
     groups.back().push_back(run);
   }
@@ -50,15 +83,19 @@ std::string series_title(const Series& series) {
   return (series.at(0).is_transfer ? "Time by " : "Kernel time by ") + series[0].request.series_key;
 }
 
-std::string series_text(const Series& series) {
-  std::vector<std::vector<std::string>> cells{{series_title(series)}};
-  for (const Run& run : series) cells[0].push_back(series_value(run));
+Sheet series_sheet(const Series& series) {
+  if (is_sweep(series)) return sweep_sheet(series);
+  Sheet sheet{{{series_title(series)}}};
+  for (const Run& run : series) sheet.headings.push_back({series_value(run), true});
   for (const auto& row : series_rows(series)) {
-    auto& line = cells.emplace_back(1, row.label);
-    for (const Measurement* m : row.measurements)
-      line.push_back(m == nullptr ? "–" : m->timed() ? format_seconds(m->kernel->median) : outcome_word(*m));
+    auto& line = sheet.rows.emplace_back(1, row.label);
+    for (const Measurement* m : row.measurements) line.push_back(time_cell(m));
   }
-  return figures_text(cells);
+  return sheet;
+}
+
+std::string series_text(const Series& series) {
+  return (is_sweep(series) ? series_title(series) + "\n" : "") + sheet_text(series_sheet(series));
 }
 
 }  // namespace gpulab

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compute/core/measurement.hpp"
+#include "compute/core/sheet.hpp"
 
 // Runs that `expand_series` made from one request, taken together again.
 namespace gpulab {
@@ -31,7 +32,9 @@ std::vector<SeriesRow> series_rows(const Series& series);
 /// "Time by shape".
 std::string series_title(const Series& series);
 
-/// Variants by series value, for a terminal or the clipboard.
+/// Variants by series value. A sweep has many values, so there each is a row, with its speedups.
+Sheet series_sheet(const Series& series);
+/// The same for a terminal or the clipboard.
 std::string series_text(const Series& series);
 
 }  // namespace gpulab

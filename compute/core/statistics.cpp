@@ -51,4 +51,30 @@ Interval speedup(const Interval& slow, const Interval& fast) {
   return {slow.median / fast.median, slow.low / fast.high, slow.high / fast.low};
 }
 
+double rank_test(std::span<const double> left, std::span<const double> right) {
+  if (left.empty() || right.empty()) return 1;
+  std::vector<std::pair<double, bool>> all;
+  all.reserve(left.size() + right.size());
+  for (const double sample : left) all.emplace_back(sample, true);
+  for (const double sample : right) all.emplace_back(sample, false);
+  std::ranges::sort(all);
+  double left_ranks = 0;
+  double ties = 0;
+  for (auto first = all.begin(); first != all.end();) {
+    const auto end =
+        std::find_if(first, all.end(), [&](const auto& other) { return other.first > first->first; });
+    const auto equal = static_cast<double>(end - first);
+    const double rank = static_cast<double>(first - all.begin()) + (equal + 1) / 2;
+    left_ranks +=
+        rank * static_cast<double>(std::count_if(first, end, [](const auto& one) { return one.second; }));
+    ties += equal * equal * equal - equal;
+    first = end;
+  }
+  const auto m = static_cast<double>(left.size());
+  const auto n = static_cast<double>(right.size());
+  const double variance = m * n / 12 * (m + n + 1 - ties / ((m + n) * (m + n - 1)));
+  const double distance = std::abs(left_ranks - m * (m + n + 1) / 2) - 0.5;
+  return variance > 0 && distance > 0 ? std::erfc(distance / std::sqrt(2 * variance)) : 1;
+}
+
 }  // namespace gpulab

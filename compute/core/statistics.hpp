@@ -29,4 +29,8 @@ Timing summarize(std::vector<double> samples);
 /// How many times faster `fast` is than `slow`. The interval takes the far ends of both, so it errs wide.
 Interval speedup(const Interval& slow, const Interval& fast);
 
+/// The chance that samples of one distribution would be ranked as far apart as these, either way: the
+/// Mann-Whitney U test, in its normal approximation with ties and continuity allowed for.
+double rank_test(std::span<const double> left, std::span<const double> right);
+
 }  // namespace gpulab

@@ -15,28 +15,6 @@ std::string interval_cell(const Timing& timing) {
   return timing.samples.size() < 2 ? "1 sample" : "±" + format_percent(timing.relative_width());
 }
 
-std::size_t characters(const std::string& utf8) {
-  return static_cast<std::size_t>(std::ranges::count_if(
-      utf8, [](char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) != 0x80U; }));
-}
-
-using Rows = std::vector<std::vector<std::string>>;
-
-std::string aligned_text(Rows rows, const std::vector<bool>& to_the_right) {
-  std::vector<std::size_t> widths(to_the_right.size());
-  for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], characters(row[i]));
-  }
-  std::string text;
-  for (auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) {
-      row[i].insert(to_the_right[i] ? 0 : row[i].size(), widths[i] - characters(row[i]), ' ');
-    }
-    text += trim(join(row, "  ")) + "\n";
-  }
-  return text;
-}
-
 struct Cell {
   Column column;
   std::string text;
@@ -67,7 +45,8 @@ std::vector<Cell> cells_of(const Run& run, const Measurement& m) {
   add("first call", "The very first run, with code loading and cold caches. It is in no median.",
       m.first_call ? format_seconds(*m.first_call) : blank);
   add("GB/s", "The bytes that the work must read and write, over the kernel's time.",
-      m.timed() ? format_significant(m.bytes / m.kernel->median / 1e9) : blank);
+      m.timed() ? (m.beyond_peak.empty() ? "" : "(!) ") + format_significant(m.bytes / m.kernel->median / 1e9)
+                : blank);
   const Measurement* baseline = speedup_baseline(run);
   add("speedup", "The baseline's kernel time over this kernel's time.",
       baseline != nullptr && earns_speedup(run, m)
@@ -180,6 +159,7 @@ std::vector<std::string> table_footnotes(const Run& run) {
   for (const auto& m : run.measurements) {
     std::vector<std::string> texts = m.notes;
     if (m.check && !m.check->detail.empty()) texts.insert(texts.begin(), m.check->detail);
+    if (!m.beyond_peak.empty()) texts.insert(texts.begin(), m.beyond_peak);
     if (m.status != Status::Ok) texts.insert(texts.begin(), to_string(m.status) + ": " + m.reason);
     for (const auto& text : texts) {
       auto same = std::ranges::find_if(remarks, [&](const auto& remark) { return remark.first == text; });
@@ -197,21 +177,15 @@ std::vector<std::string> table_footnotes(const Run& run) {
   return lines;
 }
 
-std::string table_text(const Run& run) {
-  Rows rows(1);
-  std::vector<bool> numeric;
-  for (const auto& column : table_columns(run)) {
-    rows[0].emplace_back(column.title);
-    numeric.push_back(column.numeric);
-  }
-  for (const auto& m : run.measurements) rows.push_back(table_row(run, m));
-  return aligned_text(rows, numeric);
+Sheet run_sheet(const Run& run) {
+  Sheet sheet;
+  for (const auto& column : table_columns(run)) sheet.headings.push_back({column.title, column.numeric});
+  for (const auto& m : run.measurements) sheet.rows.push_back(table_row(run, m));
+  return sheet;
 }
 
-std::string figures_text(const Rows& rows) {
-  std::vector<bool> numeric(rows.at(0).size(), true);
-  numeric.at(0) = false;
-  return aligned_text(rows, numeric);
+std::string table_text(const Run& run) {
+  return sheet_text(run_sheet(run));
 }
 
 std::vector<const Measurement*> featured_stages(const Run& run) {
@@ -229,16 +203,16 @@ std::vector<const Measurement*> featured_stages(const Run& run) {
 std::string stage_text(const Run& run) {
   const auto featured = featured_stages(run);
   if (featured.empty()) return {};
-  Rows rows{{"stage, timed alone"}};
-  for (const auto* m : featured) rows[0].push_back(run.label(*m));
+  Sheet sheet{{{"stage, timed alone"}}};
+  for (const auto* m : featured) sheet.headings.push_back({run.label(*m), true});
   for (const auto& stage : featured.back()->stages) {
-    auto& row = rows.emplace_back(1, stage.name);
+    auto& row = sheet.rows.emplace_back(1, stage.name);
     for (const auto* m : featured) {
       const StageTime* same = find_by(m->stages, &StageTime::name, stage.name);
       row.emplace_back(same != nullptr ? format_seconds(same->seconds) : blank);
     }
   }
-  return figures_text(rows);
+  return sheet_text(sheet);
 }
 
 std::string results_csv(const Results& results) {

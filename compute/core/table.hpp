@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compute/core/measurement.hpp"
+#include "compute/core/sheet.hpp"
 
 // A run as rows of text, the same for the terminal and the window.
 namespace gpulab {
@@ -38,11 +39,9 @@ std::string setup_text(const Measurement& measurement);
 /// Sentences for what the cells cannot hold: reasons, faults and limits, each naming its variants.
 std::vector<std::string> table_footnotes(const Run& run);
 
+Sheet run_sheet(const Run& run);
 /// The table with aligned columns, for a terminal or the clipboard.
 std::string table_text(const Run& run);
-
-/// Rows of a name and then figures, aligned.
-std::string figures_text(const std::vector<std::vector<std::string>>& rows);
 
 /// The results whose stages are shown unasked: the headline's CPU and GPU sides, or else the first with any.
 std::vector<const Measurement*> featured_stages(const Run& run);
