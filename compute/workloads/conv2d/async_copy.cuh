@@ -4,6 +4,14 @@
 
 namespace gpulab::conv2d {
 
+/// The same address. The compiler would otherwise work it out anew for each use, to save two registers.
+template <class T>
+__device__ T* opaque(T* global) {
+  asm("" : "+l"(global));
+  __builtin_assume(__isGlobal(global));
+  return global;
+}
+
 /// Stores zero, and reads nothing, unless `real`.
 __device__ inline void start_copy(float* shared, const float* global, bool real) {
 #if __CUDA_ARCH__ >= 800

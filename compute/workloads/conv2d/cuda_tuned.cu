@@ -5,7 +5,13 @@
 //
 // Why two rows, and not one of 16? Odd and even registers lie in two banks, and a multiply-add waits if its
 // input and its sum are in the same one. Along one row, each sum would meet odd and even inputs in turn.
+//
+// Not every layer suits square tiles. strips.cuh and whole_pixels.cuh take the others, and methods.cpp
+// chooses.
+#include "compute/workloads/conv2d/conv2d.hpp"
+#include "compute/workloads/conv2d/strips.cuh"
 #include "compute/workloads/conv2d/tiles.cuh"
+#include "compute/workloads/conv2d/whole_pixels.cuh"
 
 namespace gpulab::conv2d {
 namespace {
@@ -83,16 +89,31 @@ class RowsOfSums {
   float sums_[4][2 * Length];
 };
 
+template <std::size_t Number = 0>
+Kernel by_method(std::size_t number, Execution& execution, const Layer& layer) {
+  if constexpr (Number + 1 < tuned_methods.size()) {
+    if (number > Number) return by_method<Number + 1>(number, execution, layer);
+  }
+  constexpr Method method = tuned_methods[Number];
+  if constexpr (method.scheme == Scheme::Tiles) {
+    return in_tiles<RowsOfSums<method.own_pixels / 2>>(execution, layer);
+  } else if constexpr (method.scheme == Scheme::Strips) {
+    return in_strips<Strip<method.pixels, method.filters, method.own_pixels, method.own_filters>>(execution,
+                                                                                                  layer);
+  } else {
+    return in_whole_pixels<method.own_pixels, method.filters>(execution, layer);
+  }
+}
+
 }  // namespace
 
+Kernel cuda_tuned_by(std::size_t method, Execution& execution) {
+  return on_gpu(execution, [&](const Layer& layer) { return by_method(method, execution, layer); });
+}
+
 Kernel cuda_tuned(Execution& execution) {
-  return on_gpu(execution, [&](const Layer& layer) {
-    // Filters past the last are wasted work, and each group costs about six filters' worth in fetching.
-    const auto cost = [&](int filters) { return blocks_for(layer.filters, filters) * (filters + 6); };
-    if (cost(32) <= std::min(cost(16), cost(8))) return in_tiles<RowsOfSums<8>>(execution, layer);
-    return cost(16) <= cost(8) ? in_tiles<RowsOfSums<4>>(execution, layer)
-                               : in_tiles<RowsOfSums<2>>(execution, layer);
-  });
+  const Sizes sizes(execution.problem().parameters);
+  return cuda_tuned_by(fastest_method(sizes, gpu_of(execution).multiprocessors), execution);
 }
 
 }  // namespace gpulab::conv2d

@@ -1,4 +1,4 @@
-// Any convolution as a sum of small ones with stride 1, which are all that the tuned GPU kernels know.
+// Any convolution as a sum of small ones with stride 1, which are all that the GPU's tiles know.
 //
 // Filter rows that lie `stride` apart meet input rows that lie `stride` apart, at every output. Taken
 // together, and likewise for columns, they are a smaller filter sliding one step at a time over a thinned-out
@@ -12,6 +12,7 @@
 
 namespace gpulab::conv2d {
 
+inline constexpr int tile_side = 16;
 inline constexpr int most_pass_side = 9;
 inline constexpr int most_pass_channels = 4;
 inline constexpr int most_pass_taps = 224;

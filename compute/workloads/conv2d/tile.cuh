@@ -2,11 +2,11 @@
 #pragma once
 
 #include "compute/workloads/conv2d/async_copy.cuh"
+#include "compute/workloads/conv2d/four_filters.cuh"
 #include "compute/workloads/conv2d/passes.hpp"
 
 namespace gpulab::conv2d {
 
-inline constexpr int tile_side = 16;
 inline constexpr int half_side = tile_side / 2;
 inline constexpr int tile_threads = 128;
 inline constexpr int patch_side = tile_side + most_pass_side - 1;
@@ -76,16 +76,6 @@ __device__ inline void fetch_patch(Plane* patch, const Layer& layer, const Pass&
   });
 }
 
-/// `Sharers` neighbouring threads hold a pixel's sums for 4 x Sharers filters, four each. If the layer's
-/// filters are a multiple of four, a thread's four are neighbours, for one wide store. If not, they are dealt
-/// out in turn, so that the threads' narrow stores lie side by side. This is the filter at a `place` among
-/// those sums.
-template <int Sharers>
-__device__ int filter_at(int place, bool aligned) {
-  const int within = place % (4 * Sharers);
-  return aligned ? place : place - within + within / 4 + within % 4 * Sharers;
-}
-
 /// Adds the bias to a thread's four sums of a pixel and writes them, as far as they exist.
 template <bool Aligned, int Sharers>
 class Writer {
@@ -107,15 +97,7 @@ class Writer {
     if (down >= rows_ || across >= columns_) return;
     float* out = first_ + down * row_pitch_ + across * pixel_pitch_;
     const float values[4] = {sums.x + bias_.x, sums.y + bias_.y, sums.z + bias_.z, sums.w + bias_.w};
-    if constexpr (Aligned) {
-      *reinterpret_cast<float4*>(out) = {values[0], values[1], values[2], values[3]};
-    } else {
-      asm("" : "+l"(out));  // Or the compiler works the address out four times, to save two registers.
-      __builtin_assume(__isGlobal(out));
-      for (int i = 0; i < 4; ++i) {
-        if (i * Sharers < filters_) out[i * Sharers] = values[i];
-      }
-    }
+    store_four<Aligned, Sharers>(out, values, filters_);
   }
 
  private:

@@ -1,6 +1,10 @@
 #include <cmath>
 
 #include "compute/core/text.hpp"
+#include "compute/engine/measure.hpp"
+#include "compute/engine/planner.hpp"
+#include "compute/workloads/conv2d/conv2d.hpp"
+#include "compute/workloads/conv2d/methods.hpp"
 #include "tests/support/direct_run.hpp"
 #include "tests/support/suite.hpp"
 
@@ -17,6 +21,41 @@ Settings layer(const QString& sizes) {
   return settings;
 }
 
+void add_edge_shapes() {
+  QTest::addColumn<QString>("sizes");
+  for (int kernel = 1; kernel <= 11; ++kernel) {
+    for (const int filters : {2, 3, 6, 8, 36, 37, 63, 64})
+      QTest::addRow("%d filters of side %d", filters, kernel)
+          << QString("2 35 29 4 %1 %2 1 same").arg(filters).arg(kernel);
+  }
+  QTest::newRow("more tiles than blocks") << "70 49 51 1 5 3 1 valid";
+  QTest::newRow("more tiles than blocks, in passes") << "80 70 66 5 32 3 2 same";
+  QTest::newRow("rows longer than a region") << "1 9 211 2 32 5 1 same";
+  QTest::newRow("a stem") << "2 57 64 3 64 7 2 same";
+  QTest::newRow("a stride past the filter") << "3 40 41 3 7 2 5 valid";
+  QTest::newRow("a strided filter in pieces") << "1 60 70 2 33 23 2 same";
+  QTest::newRow("many channels") << "1 18 17 67 65 3 1 same";
+  QTest::newRow("a filter past the image") << "2 3 2 3 4 9 1 same";
+  QTest::newRow("a streamed result") << "3 211 209 1 32 2 1 valid";
+  QTest::newRow("one output") << "1 3 3 1 1 3 1 valid";
+  QTest::newRow("one pixel an image") << "301 9 9 3 131 9 1 valid";
+  QTest::newRow("the largest gathered filter") << "2 19 5 2 2 16 1 same";
+  QTest::newRow("a filter too wide to gather") << "2 19 5 1 2 17 1 same";
+  QTest::newRow("too many taps to gather") << "2 5 7 57 1 3 2 same";
+}
+
+PlannedRun plan(const Catalog& catalog, const std::string& device, const QString& sizes) {
+  return plan_run(catalog, machine().environment(), once_on(device, "conv2d", layer(sizes)), {});
+}
+
+Variant tuned_by([[maybe_unused]] std::size_t method) {
+  Variant variant{.id = "method " + std::to_string(method), .code = {}, .lesson = ""};
+#if GPULAB_WITH_CUDA
+  variant.code.prepare = [=](Execution& execution) { return conv2d::cuda_tuned_by(method, execution); };
+#endif
+  return variant;
+}
+
 }  // namespace
 
 class Conv2dTest : public DeviceSuite {
@@ -26,24 +65,7 @@ class Conv2dTest : public DeviceSuite {
   using DeviceSuite::DeviceSuite;
 
  private slots:
-  void shapes_at_the_edges_of_the_tuned_kernels_data() {
-    QTest::addColumn<QString>("sizes");
-    for (int kernel = 1; kernel <= 11; ++kernel) {
-      for (const int filters : {6, 8, 36, 37, 63, 64})
-        QTest::addRow("%d filters of side %d", filters, kernel)
-            << QString("2 35 29 4 %1 %2 1 same").arg(filters).arg(kernel);
-    }
-    QTest::newRow("more tiles than blocks") << "70 49 51 1 5 3 1 valid";
-    QTest::newRow("more tiles than blocks, in passes") << "80 70 66 5 32 3 2 same";
-    QTest::newRow("rows longer than a region") << "1 9 211 2 32 5 1 same";
-    QTest::newRow("a stem") << "2 57 64 3 64 7 2 same";
-    QTest::newRow("a stride past the filter") << "3 40 41 3 7 2 5 valid";
-    QTest::newRow("a strided filter in pieces") << "1 60 70 2 33 23 2 same";
-    QTest::newRow("many channels") << "1 18 17 67 65 3 1 same";
-    QTest::newRow("a filter past the image") << "2 3 2 3 4 9 1 same";
-    QTest::newRow("a streamed result") << "3 211 209 1 32 2 1 valid";
-  }
-
+  void shapes_at_the_edges_of_the_tuned_kernels_data() { add_edge_shapes(); }
   void shapes_at_the_edges_of_the_tuned_kernels() {
     QFETCH(const QString, sizes);
     COMPARE_TEXT(faults_of(run_directly(once_on(device(), "conv2d", layer(sizes)))), "");
@@ -109,7 +131,74 @@ class Conv2dTest : public DeviceSuite {
   }
 };
 
+/// cuda/tuned picks one method for a layer, and for a test's small layers never the largest. This runs them
+/// all.
+class Conv2dMethodsTest : public DeviceSuite {
+  Q_OBJECT
+
+ public:
+  using DeviceSuite::DeviceSuite;
+
+ private slots:
+  void every_method_is_right_data() { add_edge_shapes(); }
+  void every_method_is_right() {
+    QFETCH(const QString, sizes);
+    const Catalog catalog = standard_catalog();
+    const PlannedRun run = plan(catalog, device(), sizes);
+    const Workload& workload = *run.entry->workload;
+    const std::atomic<bool> stop = false;
+    Pacer pacer(stop, [](const std::string& /*progress*/) {});
+    const Workers workers(pacer, 1);
+    const Tensors inputs = workload.make_inputs(run.problem, {}, workers);
+    const References references = workload.reference(run.problem, inputs, workers);
+    const Bench bench{
+        workload,         run.problem,
+        run.request,      inputs,
+        references,       workers,
+        machine().nvml(), [](const std::string& /*activity*/, double /*share*/, double /*then*/) {}};
+    DirectRun result;
+    for (std::size_t i = 0; i < conv2d::tuned_methods.size(); ++i) {
+      if (!can_make(conv2d::tuned_methods.at(i), conv2d::Sizes(run.problem.parameters))) continue;
+      const Variant forced = tuned_by(i);
+      Measurement& m = result.run.measurements.emplace_back();
+      m.variant = forced.id;
+      measure(bench, forced, machine().backend(device()), m);
+    }
+    COMPARE_TEXT(faults_of(result), "");
+  }
+};
+
+class Conv2dChoiceTest : public QObject {
+  Q_OBJECT
+
+  static conv2d::Method chosen_for(const QString& sizes) {
+    constexpr int multiprocessors_of_an_h100 = 132;
+    const conv2d::Sizes planned(plan(standard_catalog(), "cpu", sizes).problem.parameters);
+    return conv2d::tuned_methods.at(fastest_method(planned, multiprocessors_of_an_h100));
+  }
+
+ private slots:
+  void the_classic_layer_gets_the_largest_tiles() {
+    const conv2d::Method method = chosen_for("100 100 100 3 32 7 1 valid");
+    QCOMPARE(method.scheme, conv2d::Scheme::Tiles);
+    QCOMPARE(method.filters, 32);
+  }
+
+  void layers_that_tiles_suit_badly_get_none() {
+    QCOMPARE(chosen_for("100 25 25 3 127 9 1 valid").scheme, conv2d::Scheme::Strips);
+    QCOMPARE(chosen_for("20 100 100 1 67 3 1 valid").scheme, conv2d::Scheme::Strips);
+    QCOMPARE(chosen_for("100 101 101 1 1 3 1 valid").scheme, conv2d::Scheme::WholePixels);
+  }
+
+  void a_filter_too_large_to_gather_gets_tiles_however_wasteful() {
+    QCOMPARE(chosen_for("500 17 17 1 8 17 1 valid").scheme, conv2d::Scheme::Tiles);
+    QCOMPARE(chosen_for("500 3 3 57 8 3 1 valid").scheme, conv2d::Scheme::Tiles);
+  }
+};
+
 GPULAB_DEVICE_SUITE(Conv2dTest, "conv2d");
+GPULAB_GPU_SUITE(Conv2dMethodsTest, "conv2d_methods");
+GPULAB_SUITE(Conv2dChoiceTest, "conv2d_choice");
 
 }  // namespace gpulab::test
 

@@ -1,0 +1,88 @@
+// The forecasts are in cycles. Their terms count the work, and their factors were fitted to the times of
+// every method on 324 layers on an H200. On 150 others, their pick averaged 2% slower than the best.
+#include "compute/workloads/conv2d/methods.hpp"
+
+#include <cmath>
+#include <limits>
+
+#include "compute/workloads/conv2d/passes.hpp"
+
+namespace gpulab::conv2d {
+namespace {
+
+struct Forecast {
+  double blocks;
+  double each_block;
+  /// Waits that more blocks do not repeat.
+  double once;
+  /// For stores that fill only part of a 32-byte sector.
+  double each_output = 0;
+};
+
+double covering(std::int64_t items, int per_block) {
+  return std::ceil(static_cast<double>(items) / per_block);
+}
+
+/// How many cache lines a warp reads to gather one tap.
+double lines_gathered(const Sizes& sizes) {
+  return std::min(32.0, static_cast<double>(sizes.channels) * sizes.stride);
+}
+
+Forecast of_tiles(const Method& method, const Sizes& sizes) {
+  constexpr double packing_weights = 7500;
+  const double sums = method.own_pixels * method.own_filters;
+  const double tiles = covering(sizes.out_height, tile_side) * covering(sizes.out_width, tile_side);
+  const bool blocks_share_sectors = sizes.filters > method.filters && sizes.filters % 8 != 0;
+  return {.blocks = static_cast<double>(sizes.batch) * tiles * covering(sizes.filters, method.filters),
+          .each_block = static_cast<double>(sizes.taps()) * (1.09 * sums + 4.2) +
+                        450 * static_cast<double>(passes_of(sizes).size()) + 10.3 * sums,
+          .once = packing_weights,
+          .each_output = blocks_share_sectors ? 4.3 / method.filters : 0};
+}
+
+Forecast of_strips(const Method& method, const Sizes& sizes) {
+  const auto taps = static_cast<double>(sizes.taps());
+  const double sums = method.own_pixels * method.own_filters;
+  const double loads = method.own_pixels + method.own_filters;
+  const double gathers = method.pixels / 32.0;
+  return {.blocks = covering(sizes.out_pixels(), method.pixels) * covering(sizes.filters, method.filters),
+          .each_block = taps * (0.86 * sums + 1.75 * loads + 0.68 * gathers * lines_gathered(sizes)) +
+                        3.75 * sums + 470,
+          .once = 8.5 * taps * gathers,
+          .each_output = method.own_filters > 4 && sizes.filters % 8 != 0 ? 0.15 : 0};
+}
+
+Forecast of_whole_pixels(const Method& method, const Sizes& sizes) {
+  const auto taps = static_cast<double>(sizes.taps());
+  return {
+      .blocks = covering(sizes.out_pixels(), method.pixels),
+      .each_block = method.own_pixels * (taps * (3.6 * method.filters + 2.1 * lines_gathered(sizes)) + 130),
+      .once = 33 * taps * method.own_pixels};
+}
+
+double cycles_of(const Method& method, const Sizes& sizes, int multiprocessors) {
+  if (!can_make(method, sizes)) return std::numeric_limits<double>::infinity();
+  const Forecast forecast = method.scheme == Scheme::Tiles    ? of_tiles(method, sizes)
+                            : method.scheme == Scheme::Strips ? of_strips(method, sizes)
+                                                              : of_whole_pixels(method, sizes);
+  return std::ceil(forecast.blocks / multiprocessors) * forecast.each_block + forecast.once +
+         static_cast<double>(sizes.outputs()) / multiprocessors * forecast.each_output;
+}
+
+}  // namespace
+
+bool can_make(const Method& method, const Sizes& sizes) {
+  if (method.scheme == Scheme::Tiles) return true;
+  if (method.scheme == Scheme::WholePixels && sizes.filters > method.filters) return false;
+  // A tap's offset has 32 bits.
+  return sizes.kernel <= most_gathered_side && sizes.taps() <= most_gathered_taps &&
+         std::int64_t{sizes.kernel} * sizes.width * sizes.channels + sizes.taps() <=
+             std::numeric_limits<unsigned>::max();
+}
+
+std::size_t fastest_method(const Sizes& sizes, int multiprocessors) {
+  const auto cycles = [&](const Method& method) { return cycles_of(method, sizes, multiprocessors); };
+  return std::ranges::min_element(tuned_methods, {}, cycles) - tuned_methods.begin();
+}
+
+}  // namespace gpulab::conv2d
