@@ -55,6 +55,7 @@ SHAPES = [
     layer("kernel=3 channels=4 filters=33 height=97 width=83 batch=37"),
     layer("kernel=4 channels=2 filters=1"),
     layer("kernel=3 filters=128 height=33 width=35"),
+    layer("kernel=9 channels=4 filters=69 batch=222 height=25 width=25"),
     layer("kernel=5 batch=1 height=1080 width=1920 filters=16"),
     layer("kernel=5 channels=1 batch=512 height=28 width=28"),
     layer("batch=32 height=224 width=224 filters=64 stride=2 padding=same"),
