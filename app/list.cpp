@@ -21,7 +21,7 @@ std::string allowed_values(const Parameter& parameter) {
 
 }  // namespace
 
-std::string describe_workload(const WorkloadInfo& workload) {
+static std::string describe_workload(const WorkloadInfo& workload) {
   std::string text = workload.id + ": " + workload.summary + "\n\n  Parameters (--set KEY=VALUE)\n";
   for (const auto& p : workload.parameters)
     text += entry(p.key + "=" + p.default_text, p.help + allowed_values(p));
@@ -37,6 +37,16 @@ std::string describe_workload(const WorkloadInfo& workload) {
     if (!variant.unavailable.empty()) text += entry("", "(" + variant.unavailable + ")");
   }
   return text;
+}
+
+int print_workload_help(const Options& options, const std::string& workload) {
+  print(options.help());
+  if (workload.empty()) return exit_ok;
+  Client client(options.engine_command());
+  wait_for_engine(client);
+  if (const auto* info = find_by(client.workloads(), &WorkloadInfo::id, workload))
+    print("\n" + describe_workload(*info));
+  return exit_ok;
 }
 
 int list_verb(const QStringList& arguments) {

@@ -1,12 +1,10 @@
 #pragma once
 
-#include <string>
-
-#include "compute/core/description.hpp"
+#include "app/options.hpp"
 
 namespace gpulab {
 
-/// A workload's parameters, presets, inputs and variants, for `list` and `run WORKLOAD --help`.
-std::string describe_workload(const WorkloadInfo& workload);
+/// A verb's help, and then the parameters, presets and variants of `workload` if there is such a one.
+int print_workload_help(const Options& options, const std::string& workload);
 
 }  // namespace gpulab

@@ -31,6 +31,11 @@ void Options::parse(const QStringList& arguments, int most_words) {
   }
 }
 
+bool Options::has(const QString& name) const {
+  return std::ranges::any_of(options_, [&](const auto& option) { return option.names().contains(name); }) &&
+         parser_.isSet(name);
+}
+
 std::vector<std::string> Options::texts(const QString& name) const {
   std::vector<std::string> values;
   for (const QString& value : parser_.values(name)) values.push_back(value.toStdString());

@@ -17,7 +17,8 @@ class Options {
   /// Throws InputError, also for more than `most_words` arguments that are not options.
   void parse(const QStringList& arguments, int most_words);
 
-  bool has(const QString& name) const { return parser_.isSet(name); }
+  /// False also for an option that the verb does not have.
+  bool has(const QString& name) const;
   std::string text(const QString& name) const { return parser_.value(name).toStdString(); }
   std::vector<std::string> texts(const QString& name) const;
   /// Throws InputError unless it is a number within the bounds.

@@ -3,6 +3,8 @@
 #include "compute/core/advice.hpp"
 #include "compute/core/headline.hpp"
 #include "compute/core/machine_report.hpp"
+#include "compute/core/roofline.hpp"
+#include "compute/core/scaling.hpp"
 #include "compute/core/table.hpp"
 #include "compute/core/text.hpp"
 
@@ -32,19 +34,37 @@ std::string growth_text(const Run& run) {
 
 }  // namespace
 
-std::string run_text(const Run& run, const Environment& environment) {
-  const Headline answer = headline(run);
+std::string headline_text(const Headline& answer) {
   std::vector<std::string> top{answer.warning, answer.sentence, join(answer.qualifiers, "; ")};
   for (const auto& detail : answer.details) top.push_back("  " + detail);
   std::erase(top, "");
+  return paragraph(top);
+}
+
+std::string sweep_text(const Series& series, const Environment& environment) {
+  const Request& request = series.at(0).request;
+  const auto describe = [&](const CacheMark& mark) {
+    return "The data outgrows the " + mark.label + ", near " + request.series_key + " = " +
+           format_significant(mark.position, 2) + ".";
+  };
+  return trim(paragraph({request.workload + " over " + request.series_key + " on " +
+                         devices_of(series.back(), environment)}) +
+              headline_text(scaling_headline(series)) + series_text(series) + "\n" +
+              paragraph(skipped_points(series)) +
+              paragraph(names_of(cache_marks(series, environment), describe))) +
+         "\n";
+}
+
+std::string run_text(const Run& run, const Environment& environment) {
   std::vector<std::string> report;
   report.reserve(run.report.size());
   for (const auto& line : run.report) report.push_back(line.label + ": " + line.text);
   const std::string stages = stage_text(run) + growth_text(run);
   const std::string text =
       paragraph({run.request.workload + " " + run.summary + " on " + devices_of(run, environment)}) +
-      paragraph(top) + table_text(run) + "\n" + paragraph(table_footnotes(run)) +
-      (stages.empty() ? "" : stages + "\n") + paragraph(report) + paragraph(advice(run, environment));
+      headline_text(headline(run)) + table_text(run) + "\n" + paragraph(table_footnotes(run)) +
+      (stages.empty() ? "" : stages + "\n") + paragraph(report) + paragraph(advice(run, environment)) +
+      paragraph(names_of(roofline(run, environment), &RooflinePoint::sentence));
   return trim(text) + "\n";
 }
 

@@ -95,7 +95,9 @@ void Client::on_hello(const message::Hello& hello) {
     return;
   }
   greeted_ = true;
+  auto ceilings = std::move(hello_.environment.ceilings);  // The machine outlives its engines.
   hello_ = hello;
+  hello_.environment.ceilings = std::move(ceilings);
   hello_.environment.versions["qt"] = qVersion();
   watch_for_silence();
   if (open_question_) link_.send(*open_question_);
@@ -121,6 +123,11 @@ void Client::on_run_message(const Message& message) {
   } else if (const auto* end = std::get_if<message::Finished>(&message.body)) {
     state_.run.pair = end->pair;
     state_.run.report = end->report;
+    auto& ceilings = hello_.environment.ceilings;
+    std::erase_if(ceilings, [&](const Ceiling& old) {
+      return find_by(end->ceilings, &Ceiling::device, old.device) != nullptr;
+    });
+    ceilings.insert(ceilings.end(), end->ceilings.begin(), end->ceilings.end());
     finish();
   } else if (const auto* refusal = std::get_if<message::Refused>(&message.body)) {
     state_.refusal = *refusal;

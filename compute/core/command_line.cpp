@@ -21,6 +21,7 @@ std::string shell_word(const std::string& text) {
 
 std::string command_line(const Request& request) {
   std::vector<std::string> words{"gpulab", request.sweep.empty() ? "run" : "sweep", request.workload};
+  if (request.workload.empty()) words = {"gpulab", "suite"};
   const auto option = [&](const char* name, const std::string& value) {
     words.insert(words.end(), {name, value});
   };
@@ -44,7 +45,8 @@ std::string command_line(const Request& request) {
     option("--threads", std::to_string(request.threads));
   if (request.budget != Request().budget) option("--budget", format_exact(request.budget));
   if (request.cache == Cache::Warm) option("--cache", "warm");
-  if (request.mode != Mode::Measure) words.emplace_back(request.mode == Mode::Growth ? "--growth" : "--once");
+  if (request.mode == Mode::Growth || request.mode == Mode::Once)
+    words.emplace_back(request.mode == Mode::Growth ? "--growth" : "--once");
   if (request.run_slow && request.variants.empty()) words.emplace_back("--run-slow");
   std::ranges::transform(words, words.begin(), shell_word);
   return join(words, " ");

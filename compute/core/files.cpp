@@ -3,12 +3,14 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <array>
 #include <cerrno>
 #include <filesystem>
 #include <system_error>
 
 #include "compute/core/descriptor.hpp"
 #include "compute/core/errors.hpp"
+#include "compute/core/text.hpp"
 
 namespace gpulab {
 namespace {
@@ -39,6 +41,24 @@ std::ifstream open_for_reading(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   if (!file) refuse(path, "read", errno);
   return file;
+}
+
+std::string read_text_file(const std::string& path, std::size_t most_bytes) {
+  std::ifstream file = open_for_reading(path);
+  std::error_code no_size;  // A pipe has none, and is measured as it is read.
+  const std::uintmax_t size = fs::file_size(path, no_size);
+  std::string text;
+  std::array<char, 1U << 16U> piece{};
+  while (file) {
+    if (text.size() > most_bytes || (!no_size && size > most_bytes)) {
+      throw InputError(path + ": it is larger than " + format_bytes(static_cast<double>(most_bytes)) +
+                       ", the most that such a file may have");
+    }
+    file.read(piece.data(), piece.size());
+    text.append(piece.data(), static_cast<std::size_t>(file.gcount()));
+  }
+  if (file.bad()) refuse(path, "read", EIO);
+  return text;
 }
 
 void require_writable(const std::string& path) {

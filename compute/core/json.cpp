@@ -1,6 +1,7 @@
 #include "compute/core/json.hpp"
 
 #include "compute/core/headline.hpp"
+#include "compute/core/memory.hpp"
 
 namespace gpulab {
 
@@ -350,11 +351,26 @@ void from_json(const Json& json, Run& value) {
 }
 
 Json parse_json(std::string_view text) {
-  static constexpr int deepest = 64;
-  return Json::parse(text, [](int depth, Json::parse_event_t /*event*/, Json& /*parsed*/) {
+  constexpr int deepest = 64;
+  constexpr double bytes_a_number = 32;
+  constexpr double bytes_a_container = 128;
+  // Measured before it is parsed: the library's own hook for this takes time in the square of a list's
+  // length.
+  int depth = 0;
+  double bytes = 0;
+  bool in_string = false;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    const char c = text[i];
+    if (c == '"') in_string = !in_string;
+    if (in_string && c == '\\') ++i;
+    if (in_string) continue;
+    if (c == '[' || c == '{') ++depth;
+    if (c == ']' || c == '}') --depth;
     if (depth > deepest) throw std::invalid_argument("values are nested more than 64 deep");
-    return true;
-  });
+    bytes += c == ',' ? bytes_a_number : c == '[' || c == '{' || c == '"' ? bytes_a_container : 0;
+  }
+  if (bytes > 1e8 && bytes > available_host_memory()) throw std::bad_alloc();
+  return Json::parse(text);
 }
 
 std::string dump_json(const Json& json, int indent) {

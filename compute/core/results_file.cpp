@@ -1,8 +1,8 @@
 #include "compute/core/results_file.hpp"
 
 #include <cmath>
-#include <sstream>
 
+#include "compute/core/changes.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/files.hpp"
 #include "compute/core/json.hpp"
@@ -11,9 +11,19 @@ namespace gpulab {
 namespace {
 
 constexpr const char* format_name = "gpulab-results";
+/// With the byte order mark that some editors add.
+constexpr const char* leading_blanks = "\xEF\xBB\xBF \t\r\n";
 
 std::string document(const Json& json) {
-  return dump_json(json, 1) + "\n";
+  // A line for each sample would double the size, and bury the rest.
+  constexpr std::string_view samples = "\"samples\": [";
+  std::string text;
+  bool in_samples = false;
+  for (const char c : dump_json(json, 1)) {
+    if (!in_samples || (c != ' ' && c != '\n')) text += c;
+    if (c == '[' || c == ']') in_samples = text.ends_with(samples);
+  }
+  return text + "\n";
 }
 
 /// The library's message without its "[json.exception...]" tag.
@@ -23,9 +33,12 @@ std::string cause(const std::exception& error) {
 }
 
 void require_possible_times(const Measurement& measurement) {
-  for (const auto& timing : {measurement.kernel, measurement.end_to_end}) {
-    if (timing &&
-        !std::ranges::is_sorted(std::array{1e-12, timing->low, timing->median, timing->high, 1e9})) {
+  const auto possible = [](const Timing& timing) {
+    return std::ranges::is_sorted(std::array{1e-12, timing.low, timing.median, timing.high, 1e9}) &&
+           std::ranges::all_of(timing.samples, [](double sample) { return sample >= 0 && sample <= 1e9; });
+  };
+  for (const auto* timing : {&measurement.kernel, &measurement.end_to_end, &measurement.plain_copy}) {
+    if (*timing && !possible(**timing)) {
       throw std::invalid_argument(measurement.variant + " has times that cannot be");
     }
   }
@@ -48,6 +61,32 @@ std::string catalog_json(const std::vector<WorkloadInfo>& workloads) {
   return document({{"workloads", workloads}});
 }
 
+std::string changes_json(const Changes& changes) {
+  Json json{{"min_effect", changes.least_effect},
+            {"changes", Json::array()},
+            {"machine", Json::array()},
+            {"unmatched", changes.unmatched}};
+  for (const VariantChange& change : changes.variants) {
+    const auto describe = [&](const Shift& shift, std::optional<Timing> Measurement::* scope) {
+      if (!change.before->timed() || !change.after->timed()) return Json{{"verdict", to_string(shift.trend)}};
+      return Json{{"verdict", to_string(shift.trend)},
+                  {"old", (change.before->*scope)->median},
+                  {"new", (change.after->*scope)->median},
+                  {"speedup", shift.ratio.median},
+                  {"p_value", shift.p_value}};
+    };
+    json["changes"].push_back({{"workload", change.new_run->request.workload},
+                               {"parameters", change.new_run->parameters},
+                               {"variant", change.after->variant},
+                               {"device", change.after->device},
+                               {"kernel", describe(change.kernel, &Measurement::kernel)},
+                               {"end_to_end", describe(change.end_to_end, &Measurement::end_to_end)}});
+  }
+  for (const auto& row : changes.machine.rows)
+    json["machine"].push_back({{"what", row[0]}, {"old", row[1]}, {"new", row[2]}});
+  return document(json);
+}
+
 std::string request_json(const Request& request) {
   return dump_json(request);
 }
@@ -63,20 +102,23 @@ std::optional<Request> parse_request(const std::string& text) {
 bool looks_like_json(const std::string& path) {
   std::string start(256, '\0');
   open_for_reading(path).read(start.data(), static_cast<std::streamsize>(start.size()));
-  const auto first = start.find_first_not_of("\xEF\xBB\xBF \t\r\n");
+  const auto first = start.find_first_not_of(leading_blanks);
   return first != std::string::npos && start[first] == '{';
 }
 
-Results read_results(const std::string& path) {
-  std::ostringstream text;
-  text << open_for_reading(path).rdbuf();
+Results parse_results(std::string_view text, const std::string& name) {
+  const auto first = text.find_first_not_of(leading_blanks);
+  if (first == std::string_view::npos) throw InputError(name + ": it is empty");
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
+    throw InputError(name + ": it is saved as UTF-16; save it as UTF-8");
+  if (text[first] != '{' && text[first] != '[') throw InputError(name + ": it is not a gpulab results file");
   try {
-    const Json json = parse_json(text.view());
+    const Json json = parse_json(text);
     if (!json.is_object() || !json.contains("format") || json.at("format") != format_name) {
-      throw InputError(path + ": it is JSON, but not a gpulab results file");
+      throw InputError(name + ": it is JSON, but not a gpulab results file");
     }
     if (const auto version = json.at("version").get<double>(); version > results_version) {
-      throw InputError(path + ": a newer gpulab wrote it (format version " + dump_json(json.at("version")) +
+      throw InputError(name + ": a newer gpulab wrote it (format version " + dump_json(json.at("version")) +
                        "); update gpulab to open it");
     }
     Results results{json.at("environment").get<Environment>(), json.at("runs").get<std::vector<Run>>()};
@@ -84,9 +126,15 @@ Results read_results(const std::string& path) {
     return results;
   } catch (const InputError&) {
     throw;
+  } catch (const std::bad_alloc&) {
+    throw InputError(name + ": there is not enough memory to open it");
   } catch (const std::exception& error) {
-    throw InputError(path + ": the results file is damaged: " + cause(error));
+    throw InputError(name + ": the results file is damaged: " + cause(error));
   }
+}
+
+Results read_results(const std::string& path) {
+  return parse_results(read_text_file(path), path);
 }
 
 }  // namespace gpulab

@@ -10,11 +10,15 @@
 // The JSON documents that gpulab writes for scripts and for itself.
 namespace gpulab {
 
+struct Changes;
+
 inline constexpr int results_version = 1;
 
 std::string results_json(const Results& results);
 std::string environment_json(const Environment& environment);
 std::string catalog_json(const std::vector<WorkloadInfo>& workloads);
+
+std::string changes_json(const Changes& changes);
 
 std::string request_json(const Request& request);
 /// Nothing if the text is not a request.

@@ -1,5 +1,6 @@
 #include "compute/cuda/devices.hpp"
 
+#include <cmath>
 #include <cstdlib>
 
 #include "compute/cuda/cuda_backend.hpp"
@@ -37,6 +38,32 @@ std::string uuid_text(const cudaUUID_t& uuid) {
   return text;
 }
 
+/// Dense rates, from the multiply-adds that a multiprocessor can start in a cycle. A kind is left out where
+/// that is not known for the card's generation.
+std::map<std::string, double> peaks_of(int index, const cudaDeviceProp& properties) {
+  const auto attribute = [&](cudaDeviceAttr which) {
+    int value = 0;
+    return cudaDeviceGetAttribute(&value, which, index) == cudaSuccess ? static_cast<double>(value) : 0;
+  };
+  const int capability = 10 * properties.major + properties.minor;
+  const double clock = 1e3 * attribute(cudaDevAttrClockRate);
+  const double a_unit = 2 * clock * properties.multiProcessorCount;
+  const double float32 = capability <= 80 ? 64 : capability <= 121 ? 128 : 0;
+  const double bf16 = capability == 80                       ? 1024
+                      : capability == 86 || capability == 89 ? 512
+                      : capability == 90                     ? 2048
+                                                             : 0;
+  std::map<std::string, double> peaks{
+      {"clock", clock},
+      {"memory", 2e3 * attribute(cudaDevAttrMemoryClockRate) * properties.memoryBusWidth / 8},
+      {"float32", capability >= 70 ? float32 * a_unit : 0},
+      {"tf32", bf16 / 2 * a_unit},
+      {"bf16", bf16 * a_unit}};
+  peaks["float64"] = peaks["float32"] / attribute(cudaDevAttrSingleToDoublePrecisionPerfRatio);
+  std::erase_if(peaks, [](const auto& peak) { return !std::isnormal(peak.second); });
+  return peaks;
+}
+
 GpuInfo describe_gpu(int index) {
   std::array<char, 32> bus_id{};
   check(cudaDeviceGetPCIBusId(bus_id.data(), bus_id.size(), index));
@@ -49,7 +76,8 @@ GpuInfo describe_gpu(int index) {
           .l2_bytes = properties.l2CacheSize,
           .memory_bytes = static_cast<std::int64_t>(properties.totalGlobalMem),
           .uuid = uuid_text(properties.uuid),
-          .bus_id = bus_id.data()};
+          .bus_id = bus_id.data(),
+          .peaks = peaks_of(index, properties)};
 }
 
 }  // namespace

@@ -14,4 +14,8 @@ std::unique_ptr<Backend> make_backend(const GpuInfo& /*gpu*/) {
   throw NoDeviceError(built_without_cuda);
 }
 
+std::vector<Probe> gpu_probes(Backend& /*backend*/) {
+  throw NoDeviceError(built_without_cuda);
+}
+
 }  // namespace gpulab::cuda

@@ -94,6 +94,29 @@ Nvml::Nvml(Environment& environment) {
     environment.gpus[i].memory_used_bytes = status.number("memory_used_bytes");
     environment.gpus[i].memory_free_bytes = status.number("memory_free_bytes");
     environment.gpus[i].pcie_link = status.words["pcie_link"];
+    read_limits(cards_[i], environment.gpus[i]);
+  }
+}
+
+void Nvml::read_limits(const Card& card, GpuInfo& gpu) const {
+  if (card.handle == nullptr) return;
+  gpu.pcie_lanes = static_cast<int>(get<unsigned>("nvmlDeviceGetCurrPcieLinkWidth", card.handle).value_or(0));
+  gpu.pcie_most_lanes =
+      static_cast<int>(get<unsigned>("nvmlDeviceGetMaxPcieLinkWidth", card.handle).value_or(0));
+  // An idle link drops to a slower generation, so the highest counts.
+  constexpr std::array lane_rates{0.0, 0.25e9, 0.5e9, 0.985e9, 1.969e9, 3.938e9, 7.563e9};
+  const unsigned generation = get<unsigned>("nvmlDeviceGetMaxPcieLinkGeneration", card.handle).value_or(0);
+  if (generation > 0 && generation < lane_rates.size() && gpu.pcie_lanes > 0)
+    gpu.peaks["upload"] = gpu.peaks["download"] = lane_rates.at(generation) * gpu.pcie_lanes;
+
+  // Many cards boost past the clock that CUDA gives for them.
+  constexpr int multiprocessor_clock = 1;
+  const double highest =
+      1e6 * get<unsigned>("nvmlDeviceGetMaxClockInfo", card.handle, multiprocessor_clock).value_or(0);
+  if (!gpu.peaks.contains("clock") || highest <= gpu.peaks.at("clock")) return;
+  const double boost = highest / gpu.peaks.at("clock");
+  for (const char* kind : {"clock", "float64", "float32", "tf32", "bf16"}) {
+    if (gpu.peaks.contains(kind)) gpu.peaks.at(kind) *= boost;
   }
 }
 

@@ -35,6 +35,7 @@ class Nvml {
   std::optional<Result> get(const char* function, Arguments... arguments) const;
 
   void find_cards(const Environment& environment);
+  void read_limits(const Card& card, GpuInfo& gpu) const;
   GpuStatus read(const Card& card) const;
   void read_conditions(const Card& card, GpuStatus& status) const;
   void read_memory(const Card& card, GpuStatus& status) const;

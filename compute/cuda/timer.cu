@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <atomic>
+#include <cmath>
 #include <cstdint>
 
 #include "compute/cuda/timer.hpp"
@@ -91,7 +92,7 @@ double Timer::sample(const Kernel& kernel, Cache cache) {
   check(cudaEventSynchronize(stop_.get()));
   float milliseconds = 0;
   check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
-  return 1e-3 * milliseconds;
+  return std::round(1e6 * milliseconds) / 1e9;  // Events tick far more coarsely, and files stay short.
 }
 
 void Timer::flush() {

@@ -1,5 +1,7 @@
 #include "compute/engine/machine.hpp"
 
+#include <unistd.h>
+
 #include <array>
 #include <ctime>
 
@@ -10,8 +12,6 @@
 #include "compute/cuda/devices.hpp"
 
 namespace gpulab {
-namespace {
-
 std::string utc_now() {
   const std::time_t now = std::time(nullptr);
   std::tm parts{};
@@ -19,9 +19,18 @@ std::string utc_now() {
   return {text.data(), std::strftime(text.data(), text.size(), "%Y-%m-%dT%H:%M:%SZ", gmtime_r(&now, &parts))};
 }
 
+namespace {
+
+std::string host_name() {
+  std::array<char, 256> name{};
+  gethostname(name.data(), name.size() - 1);
+  return name.data();
+}
+
 Environment probe() {
   Environment environment;
   environment.date = utc_now();
+  environment.host = host_name();
   environment.versions["gpulab"] = GPULAB_VERSION;
 #if GPULAB_WITH_OPENCV
   environment.versions["opencv"] = GPULAB_OPENCV_VERSION;

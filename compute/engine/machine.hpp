@@ -9,6 +9,9 @@
 
 namespace gpulab {
 
+/// As in "2030-01-31T12:00:00Z".
+std::string utc_now();
+
 /// The devices that this engine can use.
 class Machine {
  public:

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "compute/core/limits.hpp"
 #include "compute/core/stopwatch.hpp"
 #include "compute/core/text.hpp"
 #include "compute/engine/card_watcher.hpp"
@@ -12,9 +13,8 @@
 namespace gpulab {
 namespace {
 
-// A variant is skipped if one call heads past both of these.
-constexpr double slowest_in_budgets = 10;
-constexpr double always_affordable_seconds = 2;
+// A sweep holds hundreds of measurements, and its curve gains nothing from more.
+constexpr std::size_t most_samples_in_a_sweep = 200;
 
 constexpr double warm_up_in_budgets = 0.25;
 constexpr double longest_staged_step = 5;
@@ -35,7 +35,7 @@ class Trial {
     execution_.upload();
     execution_.poison(Checker::first_poison);
     const Request& request = bench_.request;
-    const double limit = std::max(slowest_in_budgets * request.budget, always_affordable_seconds);
+    const double limit = slowest_call(request.budget);
     bench_.announce("first call", 0, request.mode == Mode::Measure ? 0.3 : 1);
     m.first_call = first_call_ = call(request.run_slow ? std::numeric_limits<double>::infinity() : limit);
     Tensors outputs = execution_.download();
@@ -85,9 +85,14 @@ class Trial {
       if (bench_.request.cache == Cache::Cold) backend_.flush_cache();
       const Stopwatch watch;
       execution_.upload();
+      const double uploaded = watch.seconds();
       middle();
+      backend_.synchronize();
+      const double computed = watch.seconds();
       execution_.download(last);
-      return watch.seconds();
+      const double seconds = watch.seconds();
+      parts_.push_back({uploaded, computed - uploaded, seconds - computed});
+      return seconds;
     };
     if (backend_.is_host() || problem().clock == Problem::Clock::Transfer) {
       m.kernel = m.end_to_end = sample({"kernel", 0.3, 1, warm_up, budget}, kernel_only, &m);
@@ -99,10 +104,12 @@ class Trial {
           {"kernel", 0.3, 1, warm_up, budget}, [&] { return whole([&] { inner.push_back(kernel_only()); }); },
           &m);
       m.kernel = summarize({inner.end() - std::ssize(m.end_to_end->samples), inner.end()});
+      m.breakdown = median_parts(*m.end_to_end);
     } else {
       m.kernel = sample({"kernel", 0.3, 0.6, warm_up, budget / 2}, kernel_only, &m);
       m.end_to_end =
           sample({"end to end", 0.6, 0.9, warm_up / 2, budget / 2}, [&] { return whole(kernel_); });
+      m.breakdown = median_parts(*m.end_to_end);
       if (problem().compare_plain_copy) {
         backend_.use_staging(false);
         m.plain_copy =
@@ -112,6 +119,16 @@ class Trial {
       if (problem().steps == 1) m.launches = backend_.inspect(kernel_);
     }
     time_stages(m);
+  }
+
+  /// Of the samples in `whole`, which were the last to be taken.
+  Breakdown median_parts(const Timing& whole) const {
+    const auto median = [&](double Breakdown::* part) {
+      std::vector<double> times(whole.samples.size());
+      std::ranges::transform(std::span(parts_).last(times.size()), times.begin(), part);
+      return median_of(times);
+    };
+    return {median(&Breakdown::upload), median(&Breakdown::kernel), median(&Breakdown::download)};
   }
 
   void time_stages(Measurement& m) const {
@@ -151,8 +168,8 @@ class Trial {
       pacer().begin_call();
       return once();
     };
-    const Sampler sampler{announced_sample, [&] { return watch.seconds(); },
-                          [&] { return backend_.clock_hz(); }};
+    Sampler sampler{announced_sample, [&] { return watch.seconds(); }, [&] { return backend_.clock_hz(); }};
+    if (!bench_.request.sweep.empty()) sampler.most_samples = most_samples_in_a_sweep;
     sampler.warm_up(phase.warm_up);
     std::optional<CardWatcher> watcher;
     if (watched != nullptr && watched->on_gpu()) watcher.emplace(bench_.nvml, watched->device);
@@ -187,6 +204,7 @@ class Trial {
   Kernel kernel_;
   Checker checker_;
   double first_call_ = 0;
+  std::vector<Breakdown> parts_;
 };
 
 }  // namespace

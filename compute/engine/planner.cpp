@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
 #include "compute/core/memory.hpp"
 #include "compute/core/text.hpp"
 
@@ -10,8 +11,6 @@ namespace gpulab {
 namespace {
 
 using Names = std::vector<std::string>;
-
-constexpr int most_threads = 1024;
 
 bool contains(const Names& names, const std::string& name) {
   return std::ranges::find(names, name) != names.end();
@@ -48,18 +47,6 @@ void require_device(const std::string& device, const Environment& environment) {
   if (environment.gpus.empty()) throw NoDeviceError(environment.no_gpu_reason);
   throw NoDeviceError("there is no " + device + "; this machine has " +
                       join(names_of(environment.gpus, &GpuInfo::device), ", "));
-}
-
-Names choose_devices(const Request& request, const Environment& environment) {
-  // Without a GPU, its variants are still listed by default, with the reason that they did not run.
-  if (request.devices.empty()) return {"cpu", "cuda:0"};
-  Names devices;
-  for (const auto& device : request.devices) {
-    require_device(device, environment);
-    if (!contains(devices, device)) devices.push_back(device);
-  }
-  std::ranges::sort(devices);
-  return devices;
 }
 
 void require_runnable(const VariantInfo& variant, const std::vector<Job>& jobs,
@@ -113,15 +100,42 @@ void count_memory(Plan& plan, const Problem& problem, const Request& request) {
   if (runs_on(false)) plan.gpu_bytes = inputs + outputs + problem.gpu_scratch_bytes;
 }
 
+void fit_to_host(PlannedRun& planned) {
+  try {
+    require_host_memory(planned.plan.host_bytes, planned.entry->id() + " at " + planned.problem.summary);
+  } catch (const InputError& error) {
+    if (planned.request.sweep.empty()) throw;
+    planned.plan.skipped = error.what();
+    for (const Job& job : planned.plan.jobs) planned.request.skips[key_of(job)] = error.what();
+  }
+}
+
 }  // namespace
+
+Names choose_devices(const Request& request, const Environment& environment) {
+  // Without a GPU, its variants are still listed by default, with the reason that they did not run.
+  if (request.devices.empty()) return {"cpu", "cuda:0"};
+  Names devices;
+  for (const auto& device : request.devices) {
+    require_device(device, environment);
+    if (!contains(devices, device)) devices.push_back(device);
+  }
+  std::ranges::sort(devices);
+  return devices;
+}
+
+int choose_threads(const Request& request, const Environment& environment) {
+  if (request.threads < 0 || request.threads > most_threads) {
+    throw InputError("threads: use a number from 1 to " + std::to_string(most_threads), "threads");
+  }
+  return request.threads > 0 ? request.threads : environment.cpu.threads;
+}
 
 PlannedRun plan_run(const Catalog& catalog, const Environment& environment, const Request& request,
                     const TensorSpecs& files) {
   const Catalog::Entry& entry = catalog.find(request.workload);
   const WorkloadInfo& info = entry.info;
-  if (request.threads < 0 || request.threads > most_threads) {
-    throw InputError("threads: use a number from 1 to " + std::to_string(most_threads), "threads");
-  }
+  const int threads = choose_threads(request, environment);
   if (request.mode == Mode::Growth && info.depth.empty()) {
     throw InputError(info.id + " takes one step, so its error has nothing to grow with; leave --growth out");
   }
@@ -144,22 +158,29 @@ PlannedRun plan_run(const Catalog& catalog, const Environment& environment, cons
             .derived = problem.derived,
             .jobs = list_jobs(info, preset, request, environment)};
   count_memory(plan, problem, request);
-  require_host_memory(plan.host_bytes, info.id + " at " + problem.summary);
+  PlannedRun planned{&entry, request, std::move(problem), std::move(plan), threads};
+  planned.request.run_slow = request.run_slow || !preset.variants.empty();
+  fit_to_host(planned);
   for (const auto& gpu : environment.gpus)
-    fit_to_gpu(plan, request, gpu.device(), static_cast<double>(gpu.memory_bytes));
-  const int threads = request.threads > 0 ? request.threads : environment.cpu.threads;
-  Request effective = request;
-  effective.run_slow = request.run_slow || !preset.variants.empty();
-  return {&entry, effective, std::move(problem), std::move(plan), threads};
+    fit_to_gpu(planned, gpu.device(), static_cast<double>(gpu.memory_bytes));
+  return planned;
 }
 
-void fit_to_gpu(Plan& plan, const Request& request, const std::string& device, double available) {
+void fit_to_gpu(PlannedRun& planned, const std::string& device, double available) {
+  Plan& plan = planned.plan;
+  Request& request = planned.request;
   if (plan.gpu_bytes <= available || find_by(plan.jobs, &Job::device, device) == nullptr) return;
   const std::string reason =
       describe_shortfall("this size", plan.gpu_bytes, available, "memory on " + device);
   for (auto& job : plan.jobs) {
-    if (job.device == device) job.unsupported = reason;
+    if (job.device != device) continue;
+    if (request.sweep.empty()) {
+      job.unsupported = reason;
+    } else {
+      request.skips.emplace(key_of(job), reason);
+    }
   }
+  if (!request.sweep.empty()) return;
   if (!request.devices.empty() || !request.variants.empty() || std::ranges::none_of(plan.jobs, will_run)) {
     throw InputError(reason);
   }

@@ -6,20 +6,31 @@ namespace gpulab {
 
 struct PlannedRun {
   const Catalog::Entry* entry;
-  /// With what its preset adds.
+  /// With what its preset adds, and the jobs that a sweep skips for their size.
   Request request;
   Problem problem;
   Plan plan;
   int threads;
 };
 
+/// That of its measurement.
+inline std::string key_of(const Job& job) {
+  return Measurement{job.variant, job.device}.key();
+}
+
 /// Checks a request and works out what it needs, without allocating or touching a device.
 /// Throws InputError or NoDeviceError.
 PlannedRun plan_run(const Catalog& catalog, const Environment& environment, const Request& request,
                     const TensorSpecs& files);
 
+/// The devices that a request names, or else the CPU and "cuda:0", which may not exist. Throws like plan_run.
+std::vector<std::string> choose_devices(const Request& request, const Environment& environment);
+/// Throws InputError.
+int choose_threads(const Request& request, const Environment& environment);
+
 /// Marks the jobs on `device` as unsupported if they need more than `available` bytes of it.
 /// Throws InputError instead if the request named that GPU or its variants, or if nothing else is left.
-void fit_to_gpu(Plan& plan, const Request& request, const std::string& device, double available);
+/// A point of a sweep skips them instead.
+void fit_to_gpu(PlannedRun& planned, const std::string& device, double available);
 
 }  // namespace gpulab

@@ -2,7 +2,9 @@
 
 #include "compute/core/errors.hpp"
 #include "compute/core/headline.hpp"
-#include "compute/core/text.hpp"
+#include "compute/core/limits.hpp"
+#include "compute/core/roofline.hpp"
+#include "compute/engine/ceilings.hpp"
 #include "compute/engine/growth.hpp"
 #include "compute/engine/planner.hpp"
 
@@ -11,6 +13,10 @@ namespace {
 
 // Each message wakes the client, which competes with the CPU variant being timed.
 constexpr double progress_interval = 0.1;
+
+struct Skipped : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
 
 class Runner {
  public:
@@ -26,6 +32,7 @@ class Runner {
   void run(const Tensors& files) {
     fit_to_free_gpu_memory();
     run_.request = start_.request;
+    run_.date = utc_now();
     run_.is_transfer = planned_.problem.clock == Problem::Clock::Transfer;
     run_.parameters = planned_.problem.parameters;
     run_.summary = planned_.problem.summary;
@@ -34,7 +41,9 @@ class Runner {
                        planned_.problem.inner_bytes;
     send_(message::Started{run_, jobs()});
     run_.measurements = start_.done;
-    prepare(files);
+    if (!std::ranges::all_of(jobs(),
+                             [&](const Job& job) { return !job.unsupported.empty() || is_skipped(job); }))
+      prepare(files);
     for (job_ = static_cast<int>(start_.done.size()); std::cmp_less(job_, jobs().size()); ++job_) {
       run_job(jobs()[job_]);
       if (!machine_.healthy()) return;
@@ -45,6 +54,7 @@ class Runner {
  private:
   const std::vector<Job>& jobs() const { return planned_.plan.jobs; }
   const Workload& workload() const { return *planned_.entry->workload; }
+  bool is_skipped(const Job& job) const { return planned_.request.skips.contains(key_of(job)); }
   Workers workers() { return {pacer_, planned_.threads}; }
 
   void fit_to_free_gpu_memory() {
@@ -57,7 +67,7 @@ class Runner {
       } catch (const std::runtime_error&) {
         continue;  // Its own variants will fail with the cause, and the CPU's still run.
       }
-      fit_to_gpu(planned_.plan, start_.request, gpu.device(), available);
+      fit_to_gpu(planned_, gpu.device(), available);
     }
   }
 
@@ -121,6 +131,7 @@ class Runner {
     Tensors outputs;
     try {
       if (!job.unsupported.empty()) throw Unsupported(job.unsupported);
+      if (is_skipped(job)) throw Skipped(planned_.request.skips.at(key_of(job)));
       begin("setting up");
       const Bench bench{workload(),
                         problem,
@@ -137,14 +148,16 @@ class Runner {
       } else {
         outputs = measure(bench, variant, machine_.backend(job.device), m);
       }
+      if (const GpuInfo* gpu = find_by(machine_.environment().gpus, &GpuInfo::device, job.device))
+        flag_beyond_peak(m, run_, *gpu);
+    } catch (const Skipped& error) {
+      give_up(Status::Skipped, error.what());
     } catch (const Unsupported& error) {
       give_up(Status::Unsupported, error.what());
     } catch (const Cancelled& error) {
       give_up(Status::Cancelled, error.what());
     } catch (const TooSlow& slow) {
-      give_up(Status::Skipped, "one run would take about " + format_seconds(slow.estimate) +
-                                   ", and the budget is " + format_seconds(start_.request.budget) +
-                                   "; ask for it by name to wait for it");
+      give_up(Status::Skipped, too_slow_reason(slow.estimate, start_.request.budget));
     } catch (const std::exception&) {
       give_up(Status::Failed, current_refusal().reason);
       machine_.check_health(job.device);
@@ -186,7 +199,7 @@ class Runner {
   void finish() {
     job_ = -1;
     // Comparing large outputs takes a while, and Stop should not wait for it.
-    if (!stop_ && start_.request.mode <= Mode::Once) {
+    if (!stop_ && start_.request.mode <= Mode::Once && !references_.empty()) {
       activity_ = "writing the report";
       send_progress(activity_);
       const Contenders sides = contenders(run_);
@@ -268,6 +281,10 @@ class Runner {
 void run_request(const Catalog& catalog, Machine& machine, const message::Start& start, const Tensors& files,
                  const std::atomic<bool>& stop, const Send& send) {
   try {
+    if (start.request.mode == Mode::Ceilings) {
+      measure_ceilings(machine, start.request, stop, send);
+      return;
+    }
     Runner(plan_run(catalog, machine.environment(), start.request, specs_of(files)), machine, start, stop,
            send)
         .run(files);

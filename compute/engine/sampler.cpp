@@ -15,8 +15,6 @@ constexpr double wanted_interval = 0.01;
 // spread over this share of the budget.
 constexpr std::size_t samples_to_trust = 10;
 constexpr double share_to_trust = 0.1;
-// Every sample is kept, so calls that take nanoseconds need an end.
-constexpr std::size_t most_samples = 10'000;
 
 bool close(double a, double b) {
   return std::abs(a - b) <= settled_change * b;

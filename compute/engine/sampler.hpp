@@ -14,6 +14,8 @@ struct Sampler {
   std::function<double()> now;
   /// The device's clock, or 0 if unknown.
   std::function<double()> clock_hz;
+  /// Every sample is kept, so calls that take nanoseconds need an end.
+  std::size_t most_samples = 10'000;
 
   /// Runs until times and the clock stop changing, for at most about `limit` seconds.
   void warm_up(double limit) const;

@@ -37,7 +37,8 @@ class Axpy final : public Workload {
                         {"classic", "x = y = 0 to 2^26 - 1 in float64, and a = 10.", {{"n", "2^26"}}},
                         {"smoke", "12 elements doubled, with the values shown.", {{"n", "12"}, {"a", "1"}}}},
             .inputs = {{"x"}, {"y"}},
-            .outputs = {{"out"}}};
+            .outputs = {{"out"}},
+            .sweep = "n=2^10..2^26"};
   }
 
   std::vector<Variant> variants() const override;

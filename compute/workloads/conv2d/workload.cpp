@@ -120,7 +120,8 @@ class Conv2d final : public Workload {
             .parameters = schema(),
             .presets = presets(),
             .inputs = {{"x"}, {"w"}, {"b"}},
-            .outputs = {{"y"}, {"sum"}}};
+            .outputs = {{"y"}, {"sum"}},
+            .sweep = "batch=1..256"};
   }
 
   std::vector<Variant> variants() const override;

@@ -93,7 +93,8 @@ class Hue final : public Workload {
             .presets = presets(),
             .inputs = {{"images", true}},
             .outputs = {{"images", true}},
-            .depth = "iteration"};
+            .depth = "iteration",
+            .sweep = "batch=1..256"};
   }
 
   std::vector<Variant> variants() const override;

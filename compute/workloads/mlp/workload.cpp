@@ -95,7 +95,8 @@ class Mlp final : public Workload {
             .presets = presets(),
             .inputs = {{"x"}, {.name = "w", .numbered = true}, {.name = "b", .numbered = true}},
             .outputs = {{"logits"}, {"probs"}},
-            .depth = "layer"};
+            .depth = "layer",
+            .sweep = "batch=1..8192"};
   }
 
   std::vector<Variant> variants() const override;

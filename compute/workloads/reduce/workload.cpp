@@ -47,7 +47,8 @@ class Reduce final : public Workload {
                          {{"n", "2^25"}, {"dtype", "float32"}, {"fill", "ones"}}}},
             .inputs = {{"x"}},
             .outputs = {{"result"}},
-            .depth = "length"};
+            .depth = "length",
+            .sweep = "n=2^10..2^27"};
   }
 
   std::vector<Variant> variants() const override;

@@ -27,7 +27,8 @@ class Transfer final : public Workload {
                          .series_key = "shape",
                          .series_values = {"2097152", "128x16384", "128x128x128", "32x32x32x64"}}},
             .inputs = {{"x"}},
-            .outputs = {{"out"}}};
+            .outputs = {{"out"}},
+            .sweep = "shape=2^10..2^25"};
   }
 
   std::vector<Variant> variants() const override;

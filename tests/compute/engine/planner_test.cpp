@@ -58,16 +58,22 @@ class PlannerTest : public QObject {
   }
 
   void a_gpu_that_is_too_small_leaves_the_cpu_to_run() {
-    Plan plan{.parameters = {},
-              .derived = {},
-              .jobs = {{"cpu/a", "cpu"}, {"cuda/a", "cuda:0"}},
-              .gpu_bytes = 3 << 20};
-    fit_to_gpu(plan, {"hue"}, "cuda:0", 2 << 20);
+    const auto fitted = [](const Request& request) {
+      PlannedRun planned{};
+      planned.request = request;
+      planned.plan.jobs = {{"cpu/a", "cpu"}, {"cuda/a", "cuda:0"}};
+      planned.plan.gpu_bytes = 3 << 20;
+      fit_to_gpu(planned, "cuda:0", 2 << 20);
+      return planned;
+    };
+    const Plan plan = fitted({"hue"}).plan;
     COMPARE_TEXT(plan.jobs[0].unsupported, "");
     VERIFY_CONTAINS(plan.jobs[1].unsupported,
                     "needs 3.00 MiB of memory on cuda:0, and 2.00 MiB is available");
-    const Request named{.workload = "hue", .devices = {"cuda:0"}};
-    VERIFY_CONTAINS(thrown_by([&] { fit_to_gpu(plan, named, "cuda:0", 2 << 20); }), "needs 3.00 MiB");
+    Request named{.workload = "hue", .devices = {"cuda:0"}};
+    VERIFY_CONTAINS(thrown_by([&] { fitted(named); }), "needs 3.00 MiB");
+    named.sweep = {"batch", {"1"}};
+    VERIFY_CONTAINS(fitted(named).request.skips.at("cuda/a@cuda:0"), "needs 3.00 MiB");
   }
 
   void a_very_slow_variant_is_skipped_with_its_estimate() {

@@ -1,0 +1,168 @@
+#include "app/campaign.hpp"
+
+#include <QEventLoop>
+#include <filesystem>
+
+#include "app/run_options.hpp"
+#include "app/verbs.hpp"
+#include "compute/client/outputs.hpp"
+#include "compute/core/command_line.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/files.hpp"
+#include "compute/core/headline.hpp"
+#include "compute/core/npy.hpp"
+#include "compute/core/results_file.hpp"
+#include "compute/core/sweep.hpp"
+#include "compute/core/table.hpp"
+
+namespace gpulab {
+namespace {
+
+void make_output_folder(const std::string& folder) {
+  std::error_code error;
+  std::filesystem::create_directories(folder, error);
+  if (error) throw InputError("--outputs: " + folder + " cannot be made: " + error.message());
+  require_writable(folder + "/outputs.npy");
+}
+
+int exit_code_of(const message::Refused& refusal) {
+  using Cause = message::Refused::Cause;
+  if (refusal.cause == Cause::BadInput) return exit_bad_input;
+  return refusal.cause == Cause::NoDevice ? exit_no_gpu : exit_failed;
+}
+
+void make_anonymous(Environment& environment) {
+  environment.host.clear();
+  for (GpuInfo& gpu : environment.gpus) gpu.uuid = gpu.bus_id = "";
+}
+
+}  // namespace
+
+Campaign::Campaign(const Options& options) : options_(options), client_(options.engine_command()) {
+  if (options.has("timeout")) {
+    client_.set_silence_limit(
+        std::chrono::milliseconds(qRound(1e3 * options.number("timeout", 0.5, seconds_in_a_day))));
+  }
+  if (options.has("json") && options.text("json") == options.text("csv")) {
+    throw InputError("--json and --csv both go to '" + options.text("json") + "'; give each its own file");
+  }
+  if (options.has("outputs")) make_output_folder(options.text("outputs"));
+  for (const char* name : {"json", "csv"}) {
+    if (options.has(name) && options.text(name) != "-") require_writable(options.text(name));
+  }
+  wait_for_engine(client_);
+  interrupt_.emplace([this] {
+    interrupted_ = true;
+    client_.stop();
+  });
+}
+
+bool Campaign::prints_text() const {
+  return options_.text("json") != "-" && options_.text("csv") != "-";
+}
+
+bool Campaign::is_possible(const Request& request, const Tensors& inputs) {
+  QEventLoop loop;
+  QObject::connect(&client_, &Client::planned, &loop, &QEventLoop::quit);
+  QObject::connect(&client_, &Client::plan_refused, &loop, [&](const message::Refused& refusal) {
+    refuse(refusal);
+    loop.quit();
+  });
+  QObject::connect(&client_, &Client::unavailable, &loop, [&](const QString& why) {
+    refuse({message::Refused::Cause::Failure, why.toStdString()});
+    loop.quit();
+  });
+  for (const Request& part : expand_series(request, client_.workloads())) {
+    client_.ask_plan(part, specs_of(inputs));
+    loop.exec();
+    if (refusal_) return false;
+  }
+  return true;
+}
+
+void Campaign::refuse(const message::Refused& refusal) {
+  complain(refusal.reason);
+  refusal_ = refusal;
+}
+
+void Campaign::measure_ceilings(const Request& request) {
+  run_to_the_end(
+      {.workload = {}, .devices = request.devices, .threads = request.threads, .mode = Mode::Ceilings}, {});
+}
+
+void Campaign::run(const Request& request, const Tensors& inputs,
+                   const std::function<void(const Run&)>& each) {
+  Series earlier;
+  for (const Request& part : expand_series(request, client_.workloads())) {
+    if (interrupted_) return;
+    RunState state = run_to_the_end(skipping_slow_variants(part, earlier), inputs);
+    state.run.name = options_.text("name");
+    if (!state.jobs.empty()) {
+      earlier.push_back(runs_.emplace_back(state.run));
+      if (each) each(state.run);
+    }
+    if (state.refusal || (options_.has("outputs") && !write_outputs(state))) return;
+  }
+}
+
+RunState Campaign::run_to_the_end(const Request& request, const Tensors& inputs) {
+  QEventLoop loop;
+  RunState result;
+  result.run.request = request;
+  const std::string part =
+      request.in_suite ? request.workload + " " + request.preset : series_value(result.run);
+  const QString prefix = QString::fromStdString(part.empty() ? "" : part + "  ");
+  QObject::connect(&client_, &Client::progressed, &loop, [&](const QString& text, double fraction) {
+    show_progress(prefix + QString("%1%  ").arg(qRound(100 * fraction), 3) + text);
+  });
+  QObject::connect(&client_, &Client::restarted, &loop,
+                   [](const QString& why) { complain(why.toStdString()); });
+  QObject::connect(&client_, &Client::finished, &loop, [&](const RunState& state) {
+    result = state;
+    loop.quit();
+  });
+  client_.start(request, inputs);
+  loop.exec();
+  show_progress({});
+  if (result.refusal) refuse(*result.refusal);
+  return result;
+}
+
+bool Campaign::write_outputs(const RunState& state) try {
+  const Run& run = state.run;
+  std::filesystem::path folder = options_.text("outputs");
+  if (!run.request.series_key.empty())
+    folder /= file_name_part(run.request.series_key + "-" + series_value(run));
+  make_output_folder(folder);
+  for (const auto& measurement : run.measurements) {
+    if (!state.tensors.contains(measurement.key())) continue;
+    for (const auto& [name, tensor] : state.tensors.at(measurement.key()))
+      write_npy(folder / output_file_name(run, measurement, name), tensor);
+  }
+  return true;
+} catch (const InputError& error) {
+  refuse({message::Refused::Cause::BadInput, error.what()});  // The times are still worth writing.
+  return false;
+}
+
+int Campaign::finish(const Request& whole) {
+  Results all = results();
+  if (options_.has("record")) {
+    make_anonymous(all.environment);
+    const bool with_ceilings = options_.has("ceilings");
+    all.environment.recorded_with = command_line(whole) + (with_ceilings ? " --ceilings" : "") + " --record";
+  }
+  if (!runs_.empty()) {
+    if (options_.has("json")) write_output(options_.text("json"), results_json(all));
+    if (options_.has("csv")) write_output(options_.text("csv"), results_csv(all));
+  }
+  if (refusal_) return exit_code_of(*refusal_);
+  for (const Run& run : runs_) {
+    if (std::ranges::none_of(run.measurements, &Measurement::faulty)) continue;
+    complain(headline(run).warning);
+    return exit_failed;
+  }
+  return interrupted_ ? exit_interrupted : exit_ok;
+}
+
+}  // namespace gpulab

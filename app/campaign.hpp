@@ -1,0 +1,48 @@
+#pragma once
+
+#include "app/options.hpp"
+#include "app/terminal.hpp"
+#include "compute/core/series.hpp"
+
+namespace gpulab {
+
+/// The runs of one command, from starting the engine to writing the files. Ctrl-C keeps what has finished.
+class Campaign {
+ public:
+  /// `options` has the measuring options. Throws InputError if a destination cannot be written, so that no
+  /// results are lost to a mistyped path.
+  explicit Campaign(const Options& options);
+
+  Client& client() { return client_; }
+  /// False if standard output belongs to JSON or CSV.
+  bool prints_text() const;
+
+  /// Asks the engine about each run of the request, so that none is wasted on a bad later one.
+  bool is_possible(const Request& request, const Tensors& inputs);
+  /// Those of the request's devices and threads.
+  void measure_ceilings(const Request& request);
+  /// Runs the request or its series, with `each` told of every run as it ends. A refusal ends the series.
+  void run(const Request& request, const Tensors& inputs, const std::function<void(const Run&)>& each = {});
+
+  Results results() const { return {client_.environment(), runs_}; }
+  const Series& runs() const { return runs_; }
+  bool interrupted() const { return interrupted_; }
+  bool refused() const { return refusal_.has_value(); }
+
+  /// Writes the files, and returns the exit code. `whole` is what a recording names as its command.
+  int finish(const Request& whole);
+
+ private:
+  RunState run_to_the_end(const Request& request, const Tensors& inputs);
+  bool write_outputs(const RunState& state);
+  void refuse(const message::Refused& refusal);
+
+  const Options& options_;
+  Client client_;
+  std::optional<InterruptHandler> interrupt_;
+  Series runs_;
+  std::optional<message::Refused> refusal_;
+  bool interrupted_ = false;
+};
+
+}  // namespace gpulab

@@ -1,0 +1,63 @@
+#include "app/options.hpp"
+#include "app/run_text.hpp"
+#include "app/terminal.hpp"
+#include "app/verbs.hpp"
+#include "compute/core/changes.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/results_file.hpp"
+#include "compute/core/text.hpp"
+
+namespace gpulab {
+namespace {
+
+std::string side_text(const char* side, const std::string& path, const Environment& environment) {
+  const std::string cards = join(names_of(environment.gpus, &GpuInfo::name), ", ");
+  return one_line(side + path + " (" + (environment.recorded_with.empty() ? "" : "recorded on ") +
+                  (cards.empty() ? environment.cpu.name : cards) +
+                  (environment.date.empty() ? "" : ", " + environment.date) + ")") +
+         "\n";
+}
+
+std::string changes_text(const Changes& changes) {
+  std::string text = headline_text(changes_headline(changes)) + sheet_text(changes_sheet(changes));
+  if (!changes.machine.rows.empty()) text += "\n" + sheet_text(changes.machine);
+  if (!changes.unmatched.empty()) text += "\n" + join(names_of(changes.unmatched, one_line), "\n") + "\n";
+  return text;
+}
+
+}  // namespace
+
+int compare_verb(const QStringList& arguments) {
+  Options options(
+      "Usage: gpulab compare OLD.json NEW.json [OPTIONS]\n\nFaster, slower or the same, and what changed on "
+      "the "
+      "machine. Exits with 1 if anything is slower or no longer right.",
+      {{"min-effect", "The least change that counts, in percent. Default: 5.", "PERCENT"}, json_option()});
+  options.parse(arguments, 2);
+  if (options.has("help")) {
+    print(options.help());
+    return exit_ok;
+  }
+  if (options.words().size() < 2) throw InputError("compare: name two results files, the old one first");
+  const double least_effect =
+      options.has("min-effect") ? options.number("min-effect", 0, 1000) / 100 : default_least_effect;
+  const std::string old_path = options.words()[0].toStdString();
+  const std::string new_path = options.words()[1].toStdString();
+  const Results before = read_results(old_path);
+  const Results after = read_results(new_path);
+  const Changes changes = changes_between(before, after, least_effect);
+  // A script must not take "nothing was compared" for "nothing got slower".
+  if (std::ranges::all_of(changes.variants,
+                          [](const auto& change) { return change.kernel.trend == Trend::Untimed; })) {
+    throw InputError(old_path + " and " + new_path +
+                     " have no timed variant in common; run the same workloads with the same parameters");
+  }
+  if (options.has("json")) write_output(options.text("json"), changes_json(changes));
+  if (options.text("json") != "-") {
+    print(side_text("Old: ", old_path, before.environment) + side_text("New: ", new_path, after.environment) +
+          "\n" + changes_text(changes));
+  }
+  return std::ranges::any_of(changes.variants, &VariantChange::got_worse) ? exit_failed : exit_ok;
+}
+
+}  // namespace gpulab

@@ -1,0 +1,78 @@
+#include "app/run_options.hpp"
+
+#include "app/terminal.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/limits.hpp"
+#include "ui/imaging/picture_file.hpp"
+
+namespace gpulab {
+
+QList<QCommandLineOption> measuring_options() {
+  return {
+      {"device", "cpu or cuda:N; repeatable. Default: the CPU and the first GPU.", "DEVICE"},
+      {"threads", "CPU threads. Default: all that the process may use.", "N"},
+      {"budget", "Sampling time for each variant. Default: 1.", "SECONDS"},
+      {"cache", "cold flushes the GPU's L2 before each sample, and warm does not. Default: cold.", "STATE"},
+      {"timeout", "Give up a variant that shows no sign of life for this long. Default: 120.", "SECONDS"},
+      {"name", "Give the runs a name, which the window shows.", "TEXT"},
+      {"record", "Make the results fit to hand out: no host name or serial numbers, and with this command."},
+      json_option(),
+      {"csv", "Write a row for each variant to FILE, or to standard output with '-'.", "FILE"}};
+}
+
+QList<QCommandLineOption> workload_options() {
+  return QList<QCommandLineOption>{
+             {"preset", "Start from this preset. Default: quick.", "NAME"},
+             {"set", "Set a parameter; repeatable. Sizes take 1000000, 1e6 or 2^20.", "KEY=VALUE"},
+             {"variant", "Run only these, however slow they are. Default: all that can run.", "ID,ID"},
+             {"input",
+              "Take an input from a .npy file, a picture or a folder of them. Several pictures for one name "
+              "are a "
+              "batch.",
+              "NAME=FILE"},
+             {"outputs", "Write each variant's outputs to DIR as .npy files.", "DIR"},
+             {"once", "Run and check once, without sampling."},
+             {"growth",
+              "Check at several depths (iterations, layers or lengths), and show how the errors grow."},
+             {"run-slow", "Do not skip variants that take many times the budget."},
+             {"ceilings", "First measure what the devices can do, and say how near each variant comes."}} +
+         measuring_options();
+}
+
+Request measuring_request(const Options& options) {
+  Request request{.workload = {}, .devices = options.texts("device")};
+  if (options.has("threads"))
+    request.threads = static_cast<int>(options.number("threads", 1, most_threads, true));
+  if (options.has("budget")) request.budget = options.number("budget", 1e-6, seconds_in_a_day);
+  if (const std::string cache = options.text("cache"); cache == "warm") {
+    request.cache = Cache::Warm;
+  } else if (!cache.empty() && cache != "cold") {
+    throw InputError("--cache: '" + cache + "' is not a choice; use cold or warm");
+  }
+  return request;
+}
+
+Request workload_request(const Options& options) {
+  Request request = measuring_request(options);
+  request.workload = options.words().value(0).toStdString();
+  request.preset = options.text("preset");
+  request.settings = options.pairs("set");
+  request.mode = options.has("growth") ? Mode::Growth : options.has("once") ? Mode::Once : Mode::Measure;
+  request.run_slow = options.has("variant") || options.has("run-slow");
+  request.send_tensors = options.has("outputs");
+  request.input_files = options.pairs("input", path_separator);
+  if (options.has("variant")) request.variants = split(join(options.texts("variant"), ","), ",");
+  return request;
+}
+
+Tensors read_inputs(const Request& request) {
+  Tensors inputs;
+  for (const auto& [name, path] : request.input_files) {
+    const InputFile file = read_input_file(QString::fromStdString(path));
+    if (!file.note.isEmpty()) complain(path + ": " + file.note.toStdString());
+    inputs[name] = file.tensor;
+  }
+  return inputs;
+}
+
+}  // namespace gpulab

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "app/options.hpp"
+
+// The options of the verbs that measure.
+namespace gpulab {
+
+/// Devices, threads, sampling and where the results go.
+QList<QCommandLineOption> measuring_options();
+/// Those, after the ones that choose a workload's problem and variants.
+QList<QCommandLineOption> workload_options();
+
+/// Both throw InputError.
+Request measuring_request(const Options& options);
+Request workload_request(const Options& options);
+
+/// Reads the request's input files, and says what was changed in them. Throws InputError.
+Tensors read_inputs(const Request& request);
+
+inline constexpr double seconds_in_a_day = 86400;
+
+}  // namespace gpulab

@@ -1,0 +1,52 @@
+#include "compute/core/sweep.hpp"
+
+#include "app/campaign.hpp"
+#include "app/list.hpp"
+#include "app/run_options.hpp"
+#include "app/run_text.hpp"
+#include "app/verbs.hpp"
+#include "compute/core/errors.hpp"
+
+namespace gpulab {
+namespace {
+
+Sweep chosen_sweep(const Options& options, const Request& request, const WorkloadInfo& workload) {
+  if (options.texts("over").size() > 1)
+    throw InputError("--over: a sweep varies one parameter; give it once");
+  Sweep sweep = parse_sweep(options.has("over") ? options.text("over") : workload.sweep);
+  check_sweep(sweep, workload);
+  if (request.settings.contains(sweep.key) || (sweep.key == threads_key && request.threads > 0))
+    throw InputError(sweep.key + ": the sweep varies it, so it cannot be set as well; leave one out");
+  return sweep;
+}
+
+}  // namespace
+
+int sweep_verb(const QStringList& arguments) {
+  const QCommandLineOption over("over",
+                                "The parameter, or threads, and its values: n=10,100 or n=2^10..2^26, "
+                                "doubling. Default: the workload's size.",
+                                "KEY=VALUES");
+  Options options(
+      "Usage: gpulab sweep WORKLOAD --over KEY=V1,V2,... [OPTIONS]\n\nOne run for each value, and from what "
+      "size "
+      "the GPU pays. Sizes that do not fit or would take too long are skipped.",
+      QList{over} + workload_options());
+  options.parse(arguments, 1);
+  Request request = workload_request(options);
+  if (options.has("help")) return print_workload_help(options, request.workload);
+  if (request.workload.empty())
+    throw InputError("sweep: name a workload, as in 'gpulab sweep axpy --over n=2^10..2^24'");
+  const Tensors inputs = read_inputs(request);
+  Campaign campaign(options);
+  if (const auto* workload = find_by(campaign.client().workloads(), &WorkloadInfo::id, request.workload))
+    request.sweep = chosen_sweep(options, request, *workload);
+  if (campaign.is_possible(request, inputs) && options.has("ceilings")) campaign.measure_ceilings(request);
+  if (campaign.refused()) return campaign.finish(request);
+  campaign.run(request, inputs);
+  if (!campaign.runs().empty() && campaign.prints_text())
+    print(sweep_text(campaign.runs(), campaign.client().environment()));
+  return campaign.finish(request);
+}
+
+}  // namespace gpulab

@@ -1,0 +1,73 @@
+#include "compute/engine/ceilings.hpp"
+
+#include "compute/core/roofline.hpp"
+#include "compute/core/text.hpp"
+#include "compute/cpu/probes.hpp"
+#include "compute/cuda/devices.hpp"
+#include "compute/engine/planner.hpp"
+
+namespace gpulab {
+namespace {
+
+// Long enough for an idle card's clock to rise.
+constexpr double seconds_a_probe = 0.2;
+constexpr std::size_t fewest_samples = 5;
+
+/// A rate is that of the fastest sample, since nothing can make one too fast. A latency is the median.
+double run_probe(const Probe& probe, Pacer& pacer) {
+  const auto sample = probe.prepare();
+  std::vector<double> samples;
+  for (const Stopwatch watch; samples.size() < fewest_samples || watch.seconds() < seconds_a_probe;) {
+    pacer.begin_call();
+    samples.push_back(sample());
+  }
+  return probe.amount > 0 ? probe.amount / std::ranges::min(samples) : median_of(samples);
+}
+
+void keep_best(std::vector<Ceiling>& ceilings, const Ceiling& found) {
+  const bool repeats =
+      !ceilings.empty() && ceilings.back().device == found.device && ceilings.back().kind == found.kind;
+  if (!repeats) ceilings.push_back(found);
+  if (found.value > ceilings.back().value) ceilings.back() = found;
+}
+
+}  // namespace
+
+void measure_ceilings(Machine& machine, const Request& request, const std::atomic<bool>& stop,
+                      const Send& send) {
+  const Environment& environment = machine.environment();
+  Pacer pacer(stop, [](const std::string& /*far*/) {});
+  const Workers workers(pacer, choose_threads(request, environment));
+  std::vector<std::string> devices = choose_devices(request, environment);
+  if (environment.gpus.empty()) devices = {"cpu"};
+  Run run;
+  run.request = request;
+  send(message::Started{run, {}});
+
+  std::vector<Ceiling> ceilings;
+  for (std::size_t d = 0; d < devices.size() && !stop; ++d) {
+    const std::string& device = devices[d];
+    workers.spread();
+    const auto probes =
+        device == "cpu" ? cpu_probes(environment.cpu, workers) : cuda::gpu_probes(machine.backend(device));
+    for (std::size_t i = 0; i < probes.size() && !stop; ++i) {
+      const double share =
+          static_cast<double>(d) + static_cast<double>(i) / static_cast<double>(probes.size());
+      send(message::Progress{-1, join({device, ceiling_name(probes[i].kind)}, ": "),
+                             share / static_cast<double>(devices.size())});
+      Ceiling found{device, probes[i].kind, 0, probes[i].method};
+      try {
+        found.value = run_probe(probes[i], pacer);
+      } catch (const std::exception&) {
+        found.method = "not measured: " + current_refusal().reason;
+        machine.check_health(device);
+        if (!machine.healthy()) throw;
+      }
+      keep_best(ceilings, found);
+    }
+  }
+  if (stop) ceilings.clear();
+  send(message::Finished{{}, {}, ceilings});
+}
+
+}  // namespace gpulab
