@@ -1,4 +1,4 @@
-#include <QGuiApplication>
+#include <QApplication>
 #include <QRegularExpression>
 #include <map>
 
@@ -15,19 +15,19 @@ int main(int argc, char** argv) {
     QStringList arguments;
     for (int i = 1; i < argc; ++i) arguments.push_back(QString::fromLocal8Bit(argv[i]));
 
-    const std::map<QString, int (*)(const QStringList&)> verbs{{"devices", devices_verb},
-                                                               {"diff", diff_verb},
-                                                               {"list", list_verb},
-                                                               {"monitor", monitor_verb},
-                                                               {"run", run_verb}};
+    const std::map<QString, int (*)(const QStringList&)> verbs{
+        {"compare", compare_verb}, {"devices", devices_verb}, {"diff", diff_verb},
+        {"list", list_verb},       {"monitor", monitor_verb}, {"report", report_verb},
+        {"run", run_verb},         {"suite", suite_verb},     {"sweep", sweep_verb}};
     const auto verb = verbs.find(arguments.value(0));
     if (verb == verbs.end()) return open_window(arguments);
     // The text of a figure needs fonts, but no display.
-    const bool draws_text = !arguments.filter(QRegularExpression("^--figure")).isEmpty();
+    const bool draws_text =
+        verb->first == "report" || !arguments.filter(QRegularExpression("^--figure")).isEmpty();
     if (draws_text) qputenv("QT_QPA_PLATFORM", "offscreen");
     int only_the_name = 1;
     const std::unique_ptr<QCoreApplication> application =
-        draws_text ? std::make_unique<QGuiApplication>(only_the_name, argv)
+        draws_text ? std::make_unique<QApplication>(only_the_name, argv)
                    : std::make_unique<QCoreApplication>(only_the_name, argv);
     return verb->second(arguments.mid(1));
   } catch (const InputError& error) {

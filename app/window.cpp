@@ -17,7 +17,11 @@ constexpr const char* usage =
        gpulab devices         show the CPU, the GPUs and the versions in use
        gpulab list            show the workloads, their parameters, presets and variants
        gpulab run WORKLOAD    check and time a workload
+       gpulab sweep WORKLOAD  the same over a range of sizes, to find from where the GPU pays
+       gpulab suite           every classic preset and the machine's ceilings, graded
+       gpulab compare OLD NEW what got faster or slower between two results files
        gpulab diff A B        compare two pictures or arrays
+       gpulab report FILE     write a results file as one HTML page
        gpulab monitor         watch the GPUs and the CPU
 
 'gpulab VERB --help' shows a verb's options.)";
@@ -39,7 +43,7 @@ int open_window(const QStringList& arguments) {
   for (const QString& file : options.words()) {
     if (QFileInfo::exists(file)) continue;
     throw InputError("'" + file.toStdString() +
-                     "' is neither a file nor a verb; the verbs are devices, list, run, diff and monitor");
+                     "' is neither a file nor a verb; 'gpulab --help' lists the verbs");
   }
   if (!has_display()) throw InputError("there is no display for the window; 'gpulab run hue' needs none");
 

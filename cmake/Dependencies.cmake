@@ -47,5 +47,5 @@ if(GPULAB_WITH_CUDA)
 endif()
 
 if(NOT GPULAB_ENGINE_ONLY)
-  find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent Widgets Charts Test)
+  find_package(Qt6 6.4 REQUIRED COMPONENTS Concurrent Widgets Charts Svg Test)
 endif()

@@ -1,16 +1,21 @@
 #include "ui/main_window.hpp"
 
 #include <QDropEvent>
+#include <QFileInfo>
 #include <QMimeData>
 #include <QScreen>
 #include <QSplitter>
 
 #include "compute/core/errors.hpp"
 #include "compute/core/selection.hpp"
-#include "compute/core/text.hpp"
+#include "ui/export/report.hpp"
 #include "ui/imaging/batch.hpp"
 #include "ui/inspector/differences_page.hpp"
 #include "ui/models/input_matching.hpp"
+#include "ui/models/record_text.hpp"
+#include "ui/pages/compare_page.hpp"
+#include "ui/pages/scaling_page.hpp"
+#include "ui/pages/suite_page.hpp"
 #include "ui/panels/activity_bar.hpp"
 #include "ui/panels/history_panel.hpp"
 #include "ui/panels/machine_page.hpp"
@@ -66,9 +71,12 @@ MainWindow::MainWindow(const QStringList& engine_command)
   add_file_menu();
   add_run_menu();
   add_view_menu();
+  add_history_menu();
+  add_recorded_menu();
   add_help_menu();
   connect_lab();
   connect_files();
+  store_.load();
 }
 
 MainWindow::~MainWindow() {
@@ -81,9 +89,11 @@ void MainWindow::connect_lab() {
   connect(form_, &RequestForm::run_requested, this, &MainWindow::run);
   connect(activity_, &ActivityBar::stop_requested, this, &MainWindow::stop);
   connect(history_, &HistoryPanel::selected, results_, &ResultsArea::show_record);
-  connect(history_, &HistoryPanel::reuse_requested, this, [this](const RecordPtr& record) {
-    if (form_->workload() != nullptr) form_->restore(whole_series(record->run().request), record->files);
-  });
+  connect(history_, &HistoryPanel::reuse_requested, this, &MainWindow::reuse);
+  connect(form_, &RequestForm::suite_requested, this, &MainWindow::run_everything);
+  connect(&results_->suite(), &SuitePage::suite_requested, this, &MainWindow::run_everything);
+  connect(&results_->scaling(), &ScalingPage::sweep_requested, this,
+          [this](const Request& sweep) { start({{sweep, form_->workload()->files()}}); });
   connect(&lab_, &Lab::run_started, history_, &HistoryPanel::select);
   connect(&lab_, &Lab::busy_changed, this, &MainWindow::refresh_activity);
   connect(&lab_, &Lab::failed, this,
@@ -91,7 +101,7 @@ void MainWindow::connect_lab() {
   connect(&lab_.monitor(), &Monitor::read, this,
           [this] { activity_->show_gpu(lab_.monitor().latest_gpu(form_->active_gpu())); });
   connect(&results_->machine(), &MachinePage::copied, this, [this] { tell("Copied the machine's report."); });
-  connect(&client, &Client::progressed, activity_, &ActivityBar::show_activity);
+  connect(&lab_, &Lab::progressed, activity_, &ActivityBar::show_activity);
   connect(&client, &Client::unavailable, this,
           [this](const QString& why) { results_->show_error(capitalized(why) + "."); });
   connect(&client, &Client::restarted, this, [this](const QString& why) {
@@ -110,29 +120,21 @@ void MainWindow::connect_files() {
   connect(&files_, &FileJobs::failed, results_, &ResultsArea::show_error);
   connect(&outputs_, &OutputSaver::failed, results_, &ResultsArea::show_error);
   connect(&files_, &FileJobs::saved, this, [this](const QString& path) {
-    preferences_.add_recent_file(path);
-    tell("Saved " + path);
+    preferences_.last_folder = QFileInfo(path).absolutePath();
+    static const QStringList not_for_opening{"svg", "pdf", "csv", "md", "html"};
+    if (!not_for_opening.contains(QFileInfo(path).suffix().toLower())) preferences_.add_recent_file(path);
+    // Results of several machines are saved as several files.
+    const QString shown = activity_->currentMessage();
+    tell(path.endsWith(".json") && shown.startsWith("Saved ") && !shown.contains(path) ? shown + ", " + path
+                                                                                       : "Saved " + path);
   });
-  connect(&files_, &FileJobs::results_opened, this, [this](const QString& path, const Results& results) {
-    preferences_.add_recent_file(path);
-    results_->show_error(results.runs.empty() ? path + ": it holds no runs" : "");
-    for (const Series& series : group_series(results.runs)) {
-      auto record = std::make_shared<Record>();
-      record->state.run = series.back();
-      record->earlier.assign(series.begin(), series.end() - 1);
-      record->environment = results.environment;
-      record->origin = path;
-      lab_.history().add(record);
-    }
-    history_->select(0);
-  });
+  connect(&files_, &FileJobs::results_opened, this, &MainWindow::show_opened);
+  connect(&results_->compare(), &ComparePage::file_requested, this, &MainWindow::ask_for_results_to_compare);
+  connect(&store_, &HistoryStore::failed, results_, &ResultsArea::show_history_error);
 }
 
 void MainWindow::on_form_built() {
-  const Environment& environment = lab_.client().environment();
-  std::vector<std::string> devices = names_of(environment.gpus, &GpuInfo::name);
-  devices.push_back(environment.cpu.name);
-  activity_->show_machine(qt(join(devices, "  ·  ")));
+  activity_->show_machine(devices_of(lab_.client().environment()));
   if (preferences_.last_request) form_->restore(*preferences_.last_request, {});
   if (!early_inputs_.empty()) use_inputs(std::exchange(early_inputs_, {}), {});
 }
@@ -189,13 +191,25 @@ void MainWindow::use_inputs(const std::vector<InputFile>& files, const std::stri
 }
 
 void MainWindow::run() {
-  if (!form_->valid()) return;
+  if (form_->valid()) start({{form_->request(), form_->workload()->files()}});
+}
+
+void MainWindow::run_everything() {
+  if (form_->workload() != nullptr) run_suite(form_->request(), {});
+}
+
+void MainWindow::start(const std::vector<Lab::Part>& parts, const std::string& name) {
+  if (report_) {  // Its drawing would disturb the timing.
+    tell("A report is being made. Wait for it, or stop it.");
+    return;
+  }
   results_->show_error({});
-  results_->differences().inspector().stop();  // It would disturb the timing.
-  lab_.run(form_->request(), form_->workload()->files());
+  results_->differences().inspector().stop();  // So would this.
+  lab_.run(parts, name);
 }
 
 void MainWindow::stop() {
+  report_.reset();
   lab_.stop();
   files_.stop();
   results_->differences().inspector().stop();
@@ -209,6 +223,8 @@ void MainWindow::refresh_activity() {
   form_->set_running(lab_.running());
   if (!files_.activity().isEmpty()) {
     activity_->show_activity(files_.activity(), -1);
+  } else if (report_) {
+    return;  // It tells its own progress.
   } else if (lab_.busy()) {
     activity_->show_activity(lab_.client().state().stopped ? "Stopping" : "Starting", -1);
   } else if (results_->differences().inspector().busy()) {

@@ -4,6 +4,7 @@
 
 #include "ui/inspector/exports.hpp"
 #include "ui/models/file_jobs.hpp"
+#include "ui/models/history_store.hpp"
 #include "ui/models/lab.hpp"
 #include "ui/models/output_saver.hpp"
 #include "ui/preferences.hpp"
@@ -15,6 +16,7 @@ namespace gpulab {
 
 class ActivityBar;
 class HistoryPanel;
+class Report;
 class RequestForm;
 class ResultsArea;
 
@@ -26,8 +28,9 @@ class MainWindow : public QMainWindow {
   explicit MainWindow(const QStringList& engine_command);
   ~MainWindow() override;
 
-  /// Results files are shown. Two pictures, folders or arrays are compared, unless they are named as inputs
-  /// or `input` asked for them. More pictures make a batch, and anything else becomes an input.
+  /// Results files are shown, and two are compared. So are two pictures, folders or arrays, unless they are
+  /// named as inputs or `input` asked for them. More pictures make a batch, and anything else becomes an
+  /// input.
   void open(const QStringList& paths, const std::string& input = {});
 
  protected:
@@ -40,6 +43,8 @@ class MainWindow : public QMainWindow {
   void connect_files();
   void on_form_built();
   void run();
+  void run_everything();
+  void start(const std::vector<Lab::Part>& parts, const std::string& name = {});
   void stop();
   void use_inputs(const std::vector<InputFile>& files, const std::string& input);
   void compare_files(const Subject& subject, const std::vector<InputFile>& files);
@@ -52,19 +57,45 @@ class MainWindow : public QMainWindow {
   void add_view_menu();
   void add_help_menu();
   void ask_to_open(const std::string& input);
-  void ask_to_save_results();
   void ask_to_compare();
   void ask_for_side();
-  void ask_to_save_picture();
-  void ask_to_export(const Export& chosen);
+  QString last_folder() const;
+
+  // In main_window_history.cpp.
+  void add_history_menu();
+  void add_recorded_menu();
+  void show_recorded(const QString& card);
+  /// Adds them to the history, and returns their ids.
+  QStringList keep(const std::vector<Record>& records);
+  void show_opened(const std::vector<Record>& records);
+  void ask_for_results_to_compare();
+  void compare_selected();
+  void reuse(const RecordPtr& record);
+  void reuse_selected();
+  void run_again();
+  void run_suite(const Request& common, const std::string& name);
+  void ask_to_rename();
+  void ask_to_delete();
+  void ask_to_save(const std::vector<RecordPtr>& records);
+  void ask_to_save_results();
+  void ask_to_save_all();
+
+  // In main_window_exports.cpp.
+  void add_export_menu(QMenu& file_menu);
+  void list_exhibit(QMenu& menu);
+  void ask_for_report();
   void list_outputs(QMenu& menu);
   void ask_to_save_output(const RecordPtr& record, const Measurement& measurement, const std::string& output);
-  QString last_folder() const;
+  void ask_to_save_picture();
+  void ask_to_export(const Export& chosen);
 
   Preferences preferences_;
   Lab lab_;
+  HistoryStore store_{lab_.history(), HistoryStore::default_folder()};
   FileJobs files_;
   OutputSaver outputs_{lab_, files_};
+  /// Null unless one is being made.
+  std::unique_ptr<Report> report_;
   /// Files that were read before the engine had said which inputs there are.
   std::vector<InputFile> early_inputs_;
 

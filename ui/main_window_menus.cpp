@@ -3,53 +3,20 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
-#include <QImageReader>
 #include <QMenuBar>
-#include <QMessageBox>
 
-#include "compute/client/outputs.hpp"
 #include "compute/core/command_line.hpp"
 #include "compute/core/errors.hpp"
+#include "ui/dialogs.hpp"
 #include "ui/imaging/batch.hpp"
 #include "ui/inspector/differences_page.hpp"
 #include "ui/main_window.hpp"
+#include "ui/pages/scaling_page.hpp"
 #include "ui/panels/request_form.hpp"
 #include "ui/results_area.hpp"
 #include "ui/text.hpp"
 
 namespace gpulab {
-namespace {
-
-QString openable_files() {
-  QStringList patterns{"*.npy", "*.json"};
-  for (const QByteArray& format : QImageReader::supportedImageFormats()) {
-    patterns << "*." + QString(format) << "*." + QString(format).toUpper();
-  }
-  return "Pictures, arrays and results (" + patterns.join(' ') + ");;All files (*)";
-}
-
-QStringList ask_for_files(QWidget* parent, const QString& title, const QString& folder) {
-  return QFileDialog::getOpenFileNames(parent, title, folder, openable_files(), nullptr,
-                                       QFileDialog::HideNameFilterDetails);
-}
-
-/// Empty if the user cancels. A name without an extension gets that of the suggestion.
-QString ask_for_new_file(QWidget* parent, const QString& title, const QString& suggestion,
-                         const QString& filter) {
-  QFileDialog dialog(parent, title, suggestion, filter);
-  dialog.setAcceptMode(QFileDialog::AcceptSave);
-  dialog.setDefaultSuffix(QFileInfo(suggestion).suffix());
-  return dialog.exec() == QDialog::Accepted ? dialog.selectedFiles().value(0) : QString();
-}
-
-void show_text(QWidget* parent, const QString& title, const QString& text) {
-  QMessageBox box(QMessageBox::NoIcon, title, text, QMessageBox::Close, parent);
-  box.setTextFormat(Qt::PlainText);
-  box.setTextInteractionFlags(Qt::TextSelectableByMouse);
-  box.exec();
-}
-
-}  // namespace
 
 void MainWindow::add_file_menu() {
   QMenu* menu = menuBar()->addMenu("&File");
@@ -65,16 +32,13 @@ void MainWindow::add_file_menu() {
     recent->clear();
     recent->setEnabled(!preferences_.recent_files.isEmpty());
     for (const QString& path : preferences_.recent_files) {
-      recent->addAction(QString(path).replace('&', "&&"), this, [this, path] { open({path}); });
+      recent->addAction(menu_text(path), this, [this, path] { open({path}); });
     }
   });
   menu->addSeparator();
   menu->addAction("&Save results…", QKeySequence::Save, this, &MainWindow::ask_to_save_results);
   menu->addAction("Save &picture…", QKeySequence("Ctrl+Shift+S"), this, &MainWindow::ask_to_save_picture);
-  QMenu* outputs = menu->addMenu("Save o&utput");
-  outputs->setObjectName("outputs");
-  connect(outputs, &QMenu::aboutToShow, this, [this, outputs] { list_outputs(*outputs); });
-  results_->set_output_menu(outputs);
+  add_export_menu(*menu);
   menu->addSeparator();
   menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
 }
@@ -82,11 +46,13 @@ void MainWindow::add_file_menu() {
 void MainWindow::add_run_menu() {
   QMenu* menu = menuBar()->addMenu("&Run");
   menu->addAction("&Run", QKeySequence("Ctrl+R"), this, &MainWindow::run);
+  menu->addAction("Run &everything", QKeySequence("Ctrl+E"), this, &MainWindow::run_everything);
   menu->addAction("&Stop", QKeySequence(Qt::Key_Escape), this, &MainWindow::stop);
   menu->addSeparator();
   menu->addAction("&Copy as command line", QKeySequence("Ctrl+Shift+C"), this, [this] {
     if (form_->workload() == nullptr) return;
-    const QString command = qt(command_line(form_->request()));
+    const auto sweep = results_->scaling().isVisible() ? results_->scaling().request() : std::nullopt;
+    const QString command = qt(command_line(sweep.value_or(form_->request())));
     QApplication::clipboard()->setText(command);
     tell("Copied: " + command);
   });
@@ -95,7 +61,7 @@ void MainWindow::add_run_menu() {
 void MainWindow::add_view_menu() {
   QMenu* menu = menuBar()->addMenu("&View");
   int index = 0;
-  for (const char* name : {"&Timings", "&Differences", "&Monitor", "M&achine"}) {
+  for (const QString& name : results_->tab_names()) {
     const auto tab = static_cast<ResultsArea::Tab>(index++);
     menu->addAction(name, QKeySequence(QString("Ctrl+%1").arg(index)), this,
                     [this, tab] { results_->show_tab(tab); });
@@ -130,8 +96,7 @@ void MainWindow::add_help_menu() {
 }
 
 QString MainWindow::last_folder() const {
-  return preferences_.recent_files.isEmpty() ? QDir::currentPath()
-                                             : QFileInfo(preferences_.recent_files.front()).path();
+  return preferences_.last_folder.isEmpty() ? QDir::currentPath() : preferences_.last_folder;
 }
 
 void MainWindow::ask_to_open(const std::string& input) {
@@ -146,8 +111,7 @@ void MainWindow::ask_to_compare() {
     results_->show_error(QString("Two files can be compared, and %1 were chosen.").arg(paths.size()));
   if (paths.size() != 2) return;
   files_.open(paths, [this](const std::vector<InputFile>& files) {
-    if (files.size() < 2)
-      throw InputError("A results file has no values to compare; choose pictures or .npy files.");
+    if (files.size() < 2) throw InputError("A results file can only be compared with another results file.");
     return [=, this, subject = subject_of_files(files[0], files[1])] { compare_files(subject, files); };
   });
 }
@@ -164,64 +128,6 @@ void MainWindow::ask_for_side() {
                   }
                 };
               });
-}
-
-void MainWindow::list_outputs(QMenu& menu) {
-  menu.clear();
-  const RecordPtr record = results_->part();
-  const WorkloadInfo* workload =
-      record && !record->running
-          ? find_by(lab_.client().workloads(), &WorkloadInfo::id, record->run().request.workload)
-          : nullptr;
-  for (std::size_t i = 0; workload != nullptr && i < record->run().measurements.size(); ++i) {
-    const Measurement& m = record->run().measurements[i];
-    if (m.status != Status::Ok) continue;
-    const QString remark = record->state.tensors.contains(m.key()) ? "…" : " (runs again)…";
-    for (const auto& output : workload->outputs) {
-      menu.addAction(qt(output.name + " of " + record->run().label(m)).replace('&', "&&") + remark, this,
-                     [this, record, i, name = output.name] {
-                       ask_to_save_output(record, record->run().measurements[i], name);
-                     });
-    }
-  }
-  if (menu.isEmpty()) menu.addAction("No result is shown")->setEnabled(false);
-}
-
-void MainWindow::ask_to_save_output(const RecordPtr& record, const Measurement& measurement,
-                                    const std::string& output) {
-  const QString path = ask_for_new_file(
-      this, qt("Save " + output + " of " + measurement.variant),
-      last_folder() + "/" + qt(output_file_name(record->run(), measurement, output)), "NumPy arrays (*.npy)");
-  if (!path.isEmpty()) outputs_.save(record, measurement, output, path);
-}
-
-void MainWindow::ask_to_save_results() {
-  const RecordPtr record = results_->record();
-  if (!record || record->running) {
-    tell("There is no finished run to save yet.");
-    return;
-  }
-  const QString path =
-      ask_for_new_file(this, "Save results", last_folder() + "/results.json", "gpulab results (*.json)");
-  if (!path.isEmpty()) files_.save_results(path, record);
-}
-
-void MainWindow::ask_to_save_picture() {
-  DifferencesPage& page = results_->differences();
-  if (page.comparison() == nullptr || !page.isVisible()) {
-    results_->show_tab(ResultsArea::Tab::Differences);
-    tell("Choose the result and the image here, then press Export.");
-    return;
-  }
-  ask_to_export(page.inspector().exports().front());
-}
-
-void MainWindow::ask_to_export(const Export& chosen) {
-  // Copied first: a live preview may replace the comparison, and its menu, while the dialog is open.
-  const auto write = chosen.write;
-  const QString path =
-      ask_for_new_file(this, chosen.title, last_folder() + "/" + chosen.file_name, chosen.filter);
-  if (!path.isEmpty()) files_.save(path, [=] { write(path); });
 }
 
 }  // namespace gpulab

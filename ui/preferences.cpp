@@ -22,6 +22,7 @@ Preferences Preferences::load() {
           .geometry = settings.value("geometry").toByteArray(),
           .columns = settings.value("columns").toByteArray(),
           .recent_files = settings.value("recent_files").toStringList(),
+          .last_folder = settings.value("last_folder").toString(),
           .last_request = parse_request(settings.value("last_request").toString().toStdString()),
           .monitor_interval = interval > 0 ? std::optional(interval) : std::nullopt};
 }
@@ -32,12 +33,14 @@ void Preferences::save() const {
   settings.setValue("geometry", geometry);
   settings.setValue("columns", columns);
   settings.setValue("recent_files", recent_files);
+  settings.setValue("last_folder", last_folder);
   if (monitor_interval) settings.setValue("monitor_interval", *monitor_interval);
   if (last_request) settings.setValue("last_request", qt(request_json(*last_request)));
 }
 
 void Preferences::add_recent_file(const QString& path) {
   const QString absolute = QFileInfo(path).absoluteFilePath();
+  last_folder = QFileInfo(absolute).path();
   recent_files.removeAll(absolute);
   recent_files.prepend(absolute);
   recent_files = recent_files.mid(0, most_recent_files);

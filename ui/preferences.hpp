@@ -15,6 +15,8 @@ struct Preferences {
   QByteArray geometry;
   QByteArray columns;
   QStringList recent_files;
+  /// Where a file was last opened or saved. Empty if none was.
+  QString last_folder;
   std::optional<Request> last_request;
   std::optional<double> monitor_interval;
 

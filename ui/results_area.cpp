@@ -1,50 +1,70 @@
 #include "ui/results_area.hpp"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QComboBox>
 #include <QPushButton>
-#include <QTabWidget>
 #include <QVBoxLayout>
 
-#include "compute/core/selection.hpp"
-#include "compute/core/text.hpp"
 #include "ui/inspector/differences_page.hpp"
+#include "ui/models/record_text.hpp"
+#include "ui/pages/breakdown_page.hpp"
+#include "ui/pages/compare_page.hpp"
+#include "ui/pages/roofline_page.hpp"
+#include "ui/pages/scaling_page.hpp"
+#include "ui/pages/suite_page.hpp"
 #include "ui/panels/headline_panel.hpp"
 #include "ui/panels/machine_page.hpp"
 #include "ui/panels/monitor_page.hpp"
+#include "ui/panels/narrow_tabs.hpp"
 #include "ui/panels/notice.hpp"
 #include "ui/panels/request_form.hpp"
 #include "ui/panels/timings_page.hpp"
 #include "ui/text.hpp"
 
 namespace gpulab {
+namespace {
+
+/// A suite's first run, and otherwise the last that was timed or is being timed.
+int run_to_show(const Record& record) {
+  if (record.running) return record.size() - 1;
+  int index = record.is_suite() ? 0 : record.size() - 1;
+  while (index > 0 && std::ranges::none_of(record.at(index).measurements, &Measurement::timed)) --index;
+  return index;
+}
+
+}  // namespace
 
 ResultsArea::ResultsArea(Lab& lab, const RequestForm& form)
     : lab_(lab),
       form_(form),
       no_gpu_(new Notice("no_gpu", false)),
       error_(new Notice("error", true)),
+      history_error_(new Notice("history_error", true)),
       headline_(new HeadlinePanel),
       tabs_(new QTabWidget),
       parts_(new QComboBox),
-      save_output_(new QPushButton("Save output")),
+      export_(new QPushButton("Export")),
       timings_(new TimingsPage),
       differences_(new DifferencesPage(lab)),
+      scaling_(new ScalingPage(form, lab.client())),
+      roofline_(new RooflinePage(lab)),
+      breakdown_(new BreakdownPage),
+      compare_(new ComparePage(lab.history())),
+      suite_(new SuitePage),
       monitor_(new MonitorPage(lab.monitor())),
       machine_(new MachinePage(lab.client(), lab.monitor())) {
-  tabs_->setObjectName("tabs");
-  tabs_->addTab(timings_, "Timings");
-  tabs_->addTab(differences_, "Differences");
-  tabs_->addTab(monitor_, "Monitor");
-  tabs_->addTab(machine_, "Machine");
-  tabs_->setCornerWidget(make_corner());
+  add_tabs();
+  parts_->setObjectName("part");
+  parts_->setAccessibleName("The run that is shown");
+  parts_->setToolTip(tooltip("The run that the headline and this tab are about."));
+  parts_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  parts_->setMaximumWidth(36 * fontMetrics().averageCharWidth());
+  headline_->add_beside_details(parts_);
+  parts_->hide();
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(2, 6, 2, 0);
   layout->setSpacing(4);
-  layout->addWidget(no_gpu_);
-  layout->addWidget(error_);
-  layout->addWidget(headline_);
+  for (QWidget* part : std::array<QWidget*, 4>{no_gpu_, history_error_, error_, headline_})
+    layout->addWidget(part);
   layout->addWidget(tabs_, 1);
 
   connect(&form, &RequestForm::built, this, [this] {
@@ -54,77 +74,142 @@ ResultsArea::ResultsArea(Lab& lab, const RequestForm& form)
   connect(&form, &RequestForm::checked, this, &ResultsArea::follow_active_gpu);
   connect(&form, &RequestForm::checked, this, &ResultsArea::on_form_checked);
   connect(&lab, &Lab::previewed, this, &ResultsArea::on_previewed);
+  connect(&lab, &Lab::busy_changed, this, [this] {
+    scaling_->set_running(lab_.running());
+    if (!lab_.running()) suite_->set_starting(false);
+  });
+  connect(parts_, &QComboBox::activated, this, &ResultsArea::show_run);
+  connect(tabs_, &QTabWidget::currentChanged, this, &ResultsArea::refresh_timings);
   connect(tabs_, &QTabWidget::currentChanged, this, &ResultsArea::refresh_differences);
   connect(tabs_, &QTabWidget::currentChanged, this, &ResultsArea::show_headline);
   connect(differences_, &DifferencesPage::failed, this, &ResultsArea::show_error);
 }
 
-QWidget* ResultsArea::make_corner() {
-  parts_->setObjectName("part");
-  parts_->setAccessibleName("Run of the series");
-  parts_->setToolTip(tooltip("The run of the series that the headline and the table are about."));
-  parts_->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-  parts_->hide();
-  connect(parts_, &QComboBox::activated, this, &ResultsArea::show_part);
-  save_output_->setObjectName("save_output");
-  save_output_->setToolTip(
-      tooltip(qt("Save one variant's result as a .npy file. The window keeps pictures, and up to " +
-                 format_bytes(RequestForm::most_output_bytes) +
-                 " of a run's other results. Past that, the variant runs once more.")));
-  save_output_->setMinimumWidth(fontMetrics().horizontalAdvance(save_output_->text()) + 40);
-  save_output_->setEnabled(false);
-  auto* corner = new QWidget;
-  auto* layout = new QHBoxLayout(corner);
-  layout->setContentsMargins(0, 0, 0, 1);
-  layout->addWidget(parts_);
-  layout->addWidget(save_output_);
-  return corner;
+void ResultsArea::add_tabs() {
+  tabs_->setObjectName("tabs");
+  make_narrow(tabs_);
+  const auto add = [this](QWidget* page, const QString& name, const QString& help) {
+    tabs_->setTabToolTip(tabs_->addTab(page, name), tooltip(help));
+    const auto* content = qobject_cast<ContentPage*>(page);
+    if (content == nullptr) return;
+    connect(content, &ContentPage::presented, this, &ResultsArea::show_headline);
+    connect(content, &ContentPage::run_chosen, this, [this](int index) {
+      show_run(index);
+      show_tab(Tab::Timings);
+    });
+  };
+  add(timings_, "Timings", "How long each variant takes.");
+  add(differences_, "Differences", "Where the results differ.");
+  add(scaling_, "Scaling", "From what size the GPU pays.");
+  add(roofline_, "Roofline", "How near each variant comes to what the hardware can do.");
+  add(breakdown_, "Breakdown", "Where the time goes, and every sample.");
+  add(compare_, "Compare", "Two runs or files against each other.");
+  add(suite_, "Suite", "The summary of Run everything.");
+  add(monitor_, "Monitor", "The GPU and the CPU, now.");
+  add(machine_, "Machine", "This machine's devices and versions.");
+  export_->setObjectName("export_button");
+  export_->setToolTip(
+      tooltip("Save this tab's charts and tables, a report, the results or a variant's output."));
+  export_->setFixedWidth(fontMetrics().horizontalAdvance(export_->text()) + 2 * fontMetrics().height());
+  tabs_->setCornerWidget(export_);
 }
 
-void ResultsArea::set_output_menu(QMenu* menu) {
-  save_output_->setMenu(menu);
+QStringList ResultsArea::tab_names() const {
+  QStringList names;
+  for (int i = 0; i < tabs_->count(); ++i) names.push_back(tabs_->tabText(i));
+  return names;
+}
+
+void ResultsArea::set_export_menu(QMenu* menu) {
+  export_->setMenu(menu);
+}
+
+void ResultsArea::offer_without_gpu(QAction* action) {
+  no_gpu_->offer(action);
+}
+
+void ResultsArea::list_runs(const Record& record) {
+  const bool one_series = record.at(0).request.workload == record.run().request.workload &&
+                          !record.at(0).request.series_key.empty();
+  parts_->clear();
+  for (int i = 0; i < record.size(); ++i) {
+    const Run& run = record.at(i);
+    parts_->addItem(one_series && !run.request.series_key.empty()
+                        ? qt(run.request.series_key + " " + series_value(run))
+                        : run_name(run));
+  }
+  parts_->setEnabled(!record.running);
 }
 
 void ResultsArea::show_record(const RecordPtr& record) {
-  whole_ = record;
-  parts_->clear();
-  for (const Run& run : record->runs()) parts_->addItem(qt(run.request.series_key + " " + series_value(run)));
-  parts_->setCurrentIndex(parts_->count() - 1);
-  parts_->setVisible(parts_->count() > 1);
-  parts_->setEnabled(!record->running);
-  save_output_->setEnabled(!record->running);
-  show_part();
+  const RecordPtr before = this->record();
+  if (!record) {
+    if (before) spread(nullptr);
+    return;
+  }
+  const bool is_new = !before || before->id != record->id;
+  const bool keeps_run = !is_new && !before->running;
+  list_runs(*record);
+  spread(std::make_shared<Shown>(record, keeps_run ? shown_->index : run_to_show(*record)));
+  suite_->set_starting(false);
+  const auto tab = static_cast<Tab>(tabs_->currentIndex());
+  if (!is_new || tab == Tab::Monitor || (tab == Tab::Compare && !record->running)) return;
+  if (record->is_suite()) {
+    show_tab(Tab::Suite);
+  } else if (is_sweep(shown_->series)) {
+    show_tab(Tab::Scaling);
+  } else if (tab == Tab::Suite || tab == Tab::Scaling) {
+    show_tab(Tab::Timings);
+  }
 }
 
-void ResultsArea::show_part() {
+void ResultsArea::show_run(int index) {
+  if (shown_) spread(std::make_shared<Shown>(shown_->whole, index));
+}
+
+void ResultsArea::spread(std::shared_ptr<const Shown> shown) {
+  shown_ = std::move(shown);
+  parts_->setCurrentIndex(shown_ ? shown_->index : -1);
+  timings_stale_ = differences_stale_ = true;
+  refresh_timings();
+  for (ContentPage* page : tabs_->findChildren<ContentPage*>()) page->follow(shown_);
   leave_files();
-  record_ = whole_;
-  if (parts_->currentIndex() < std::ssize(whole_->earlier)) {
-    auto part = std::make_shared<Record>(
-        Record{.state = {}, .environment = whole_->environment, .origin = whole_->origin});
-    part->state.run = whole_->earlier[parts_->currentIndex()];
-    record_ = part;
-  }
-  headline_->show_record(*record_, whole_->runs());
-  timings_->show_record(record_, whole_->runs());
-  differences_stale_ = true;
   refresh_differences();
 }
 
-void ResultsArea::show_files(const Subject& files) {
-  shows_files_ = true;
-  differences_stale_ = false;
-  differences_->show_files(files);
-  show_tab(Tab::Differences);
-  show_headline();
+void ResultsArea::refresh_timings() {
+  // Drawing what nobody sees would only take time from what is being timed.
+  if (tabs_->currentWidget() != timings_ && shown_ && shown_->whole->running) return;
+  if (std::exchange(timings_stale_, false)) timings_->show_run(shown_.get());
 }
 
-void ResultsArea::leave_files() {
-  if (std::exchange(shows_files_, false)) differences_stale_ = true;
-  show_headline();
+void ResultsArea::show_comparison(const QString& before, const QString& after) {
+  compare_->compare(before, after);
+  show_tab(Tab::Compare);
+}
+
+void ResultsArea::expect_suite() {
+  suite_->set_starting(lab_.running());
+  show_tab(Tab::Suite);
+}
+
+const ContentPage* ResultsArea::content_page() const {
+  return qobject_cast<ContentPage*>(tabs_->currentWidget());
 }
 
 void ResultsArea::show_headline() {
+  const ContentPage* page = content_page();
+  const bool about_a_run = page == nullptr || !page->content().answer;
+  if (!about_a_run) {
+    headline_->show_answer(*page->content().answer, page->content().machine, page->content().stamp);
+  } else {
+    headline_->show_run(shown_.get(),
+                        tabs_->currentWidget() == monitor_ || tabs_->currentWidget() == machine_);
+  }
+  // A file can hold several sweeps, and this box is the way from one to the next.
+  const bool chooses =
+      about_a_run || (page == scaling_ && shown_ && std::ssize(shown_->series) < shown_->whole->size());
+  parts_->setVisible(chooses && shown_ && shown_->whole->size() > 1);
   headline_->setVisible(!shows_files_ || !on_differences());  // It is about a run, and not about the files.
 }
 
@@ -132,94 +217,18 @@ void ResultsArea::show_error(const QString& text) {
   error_->say(text);
 }
 
-void ResultsArea::show_tab(Tab tab) {
-  tabs_->setCurrentIndex(static_cast<int>(tab));
+void ResultsArea::show_history_error(const QString& text) {
+  history_error_->say(text);
 }
 
-bool ResultsArea::on_differences() const {
-  return tabs_->currentWidget() == differences_;
+void ResultsArea::show_tab(Tab tab) {
+  tabs_->setCurrentIndex(static_cast<int>(tab));
 }
 
 void ResultsArea::follow_active_gpu() {
   if (std::exchange(active_gpu_, form_.active_gpu()) == form_.active_gpu()) return;
   machine_->show_active(active_gpu_);
   if (!active_gpu_.empty()) monitor_->show_device(active_gpu_);
-}
-
-void ResultsArea::on_form_checked(bool live) {
-  if (form_.workload() == nullptr) return;
-  const WorkloadInfo& workload = form_.workload()->info();
-  timings_->show_intent(qt(workload.summary + "\n" + form_.workload()->preset().summary),
-                        has_pictures(workload));
-  if (live && on_differences()) leave_files();
-  if (shows_files_) return;
-  if (!has_pictures(workload) && !record_) preview_form();
-  if (!has_pictures(workload) || !form_.valid() || lab_.running()) return;
-  Request request = form_.request();
-  const InputFiles& files = form_.workload()->files();
-  if (on_differences()) {
-    if (live || !record_) lab_.preview(request, files, differences_->shown_variants());
-  } else if (!record_) {
-    // Only the input is wanted, for the empty Timings tab. The GPU stays untouched until Run.
-    const auto& variants = workload.variants;
-    const auto quick = std::ranges::find_if(
-        variants, [](const auto& v) { return !v.on_gpu() && !v.serial && v.unavailable.empty(); });
-    if (quick == variants.end()) return;
-    request.devices = {"cpu"};
-    request.variants = {quick->id};
-    request.run_slow = false;
-    differences_stale_ = true;
-    lab_.preview(request, files);
-  }
-}
-
-void ResultsArea::on_previewed(const RecordPtr& preview, bool partial) {
-  if (!record_ && preview->run().request.workload != form_.workload()->info().id) return;
-  if (on_differences() && !shows_files_) differences_->show_record(preview, partial);
-  const auto inputs = preview->state.tensors.find(input_source);
-  if (partial || inputs == preview->state.tensors.end()) return;
-  for (const auto& input : form_.workload()->info().inputs) {
-    if (input.picture && inputs->second.contains(input.name))
-      timings_->show_input(inputs->second.at(input.name).slice(0));
-  }
-}
-
-void ResultsArea::preview_form() {
-  if (form_.workload() != nullptr && !has_pictures(form_.workload()->info())) {
-    differences_->show_message(
-        "How the results differ from each other and from the reference will appear here.\n"
-        "Press Run, or drop two .npy files on the window.");
-  } else if (form_.valid()) {
-    lab_.preview(form_.request(), form_.workload()->files());
-  }
-}
-
-void ResultsArea::refresh_differences() {
-  // Comparing uses the CPU, so it waits until nothing is being timed and someone is looking.
-  if (!on_differences() || !std::exchange(differences_stale_, false)) return;
-  if (!record_) {
-    preview_form();
-  } else if (record_->running) {
-    differences_->show_message(
-        "The differences will appear when the run is over,\nso that comparing does not disturb the timing.");
-  } else {
-    differences_->show_record(record_);
-  }
-}
-
-QString ResultsArea::copy() {
-  if (tabs_->currentWidget() == timings_) return timings_->copy();
-  if (tabs_->currentWidget() == machine_) {
-    machine_->copy();
-    return "the machine's report";
-  }
-  if (tabs_->currentWidget() == monitor_) {
-    QApplication::clipboard()->setPixmap(monitor_->grab());
-    return "the monitor";
-  }
-  if (differences_->comparison() == nullptr) return {};
-  QApplication::clipboard()->setPixmap(differences_->grab());
-  return "the comparison";
 }
 
 }  // namespace gpulab

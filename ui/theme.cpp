@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QStyle>
 #include <QWidget>
+#include <array>
 
 namespace gpulab {
 namespace {
@@ -43,7 +44,18 @@ void apply_theme(Theme theme) {
       palette_of(theme == Theme::Dark || (theme == Theme::System && system_is_dark) ? dark : light));
 }
 
+QPalette light_palette() {
+  return palette_of(light);
+}
+
+QColor family_ink(bool on_gpu, int index) {
+  constexpr std::array<QRgb, 4> oranges{0xE69F00, 0xD55E00, 0xA8741A, 0xEE8A5A};
+  constexpr std::array<QRgb, 4> blues{0x1673B8, 0x56B4E9, 0x7A6FD0, 0x1FA3B3};
+  return (on_gpu ? blues : oranges).at(index % blues.size());
+}
+
 QColor ink(Ink which) {
+  if (which == Ink::Download) return {0xA79FE3};
   if (which == Ink::Cpu) return {0xE69F00};
   if (which == Ink::GpuWithPlainCopies) return {0x9AA5B8};
   return {which == Ink::Gpu ? 0x1673B8U : 0x8CC6ECU};

@@ -10,10 +10,14 @@ namespace gpulab {
 enum class Theme { System, Light, Dark };
 
 void apply_theme(Theme theme);
+/// For what is exported, whatever the theme.
+QPalette light_palette();
 
 /// CPU is orange and GPU blue everywhere: a pair that every kind of colour blindness tells apart.
-enum class Ink { Cpu, Gpu, GpuWithTransfers, GpuWithPlainCopies };
+enum class Ink { Cpu, Gpu, GpuWithTransfers, GpuWithPlainCopies, Download };
 QColor ink(Ink which);
+/// The colours of one family in turn, starting with its ink. All of them show on light and on dark.
+QColor family_ink(bool on_gpu, int index);
 
 // Themes fill three otherwise idle roles of the palette, so that widgets follow a change by themselves.
 inline constexpr QPalette::ColorRole muted_role = QPalette::PlaceholderText;

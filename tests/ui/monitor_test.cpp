@@ -7,12 +7,13 @@
 #include "tests/support/direct_run.hpp"
 #include "tests/ui/window_driver.hpp"
 #include "ui/charts/time_chart.hpp"
+#include "ui/results_area.hpp"
 
 namespace gpulab::test {
 namespace {
 
-constexpr int monitor_tab = 2;
-constexpr int machine_tab = 3;
+constexpr int monitor_tab = static_cast<int>(ResultsArea::Tab::Monitor);
+constexpr int machine_tab = static_cast<int>(ResultsArea::Tab::Machine);
 
 const TimeData& chart(const WindowDriver& driver, const QString& name) {
   return driver.find<TimeChart>(name + "_chart")->lines();

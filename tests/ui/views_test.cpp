@@ -97,7 +97,7 @@ class ViewsTest : public QObject {
       record.state.tensors["input"]["images"] = black(10, 10);
       for (const bool running : {true, false}) {
         record.running = running;
-        history.put_live(std::make_shared<Record>(record));
+        history.put_live(record);
       }
     }
     QCOMPARE(history.rowCount(), 3);

@@ -9,6 +9,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QListView>
+#include <QMenu>
 #include <QMimeData>
 #include <QScrollArea>
 #include <QTabBar>
@@ -23,10 +24,17 @@ namespace gpulab::test {
 
 inline constexpr int patience_ms = 60000;
 
+/// Makes the next window keep its history under that name, or else in a folder of its own.
+inline QString use_data_folder(const QString& name) {
+  static int windows = 0;
+  qputenv("XDG_DATA_HOME", scratch_path(name.isEmpty() ? QString("data %1").arg(++windows) : name).toUtf8());
+  return HistoryStore::default_folder();
+}
+
 /// The real window over a real engine, worked by mouse and keyboard events alone.
 class WindowDriver {
  public:
-  WindowDriver() {
+  explicit WindowDriver(const QString& data_name = {}) : history_folder(use_data_folder(data_name)) {
     window.resize(1280, 720);
     window.show();
     wait_until([&] { return window.isActiveWindow() && find<QWidget>("run")->isEnabled(); });
@@ -88,9 +96,41 @@ class WindowDriver {
     QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
   }
 
-  void click_history(int row) const {
+  void click_tab(const QString& name) const {
+    const QTabBar* bar = find<QTabWidget>("tabs")->tabBar();
+    for (int i = 0; i < bar->count(); ++i) {
+      if (bar->tabText(i) == name) click_tab(i);
+    }
+    if (tab() != name) throw std::runtime_error("there is no tab " + name.toStdString());
+  }
+
+  QString tab() const { return find<QTabWidget>("tabs")->tabText(find<QTabWidget>("tabs")->currentIndex()); }
+  QString history_row(int row) const { return rows("history").index(row, 0).data().toString(); }
+
+  /// Goes down the Export menu by the beginnings of its entries, and waits for the file.
+  QByteArray export_to(const QStringList& entries, const QString& name) {
+    auto* menu = find<QMenu>("export_menu");
+    menu->popup({});
+    const QMenu* level = menu;
+    QAction* chosen = nullptr;
+    for (const QString& entry : entries) {
+      const auto actions = level->actions();
+      const auto found = std::ranges::find_if(
+          actions, [&](const QAction* action) { return action->text().startsWith(entry); });
+      if (found == actions.end()) throw std::runtime_error("the menu has no " + entry.toStdString());
+      chosen = *found;
+      level = chosen->menu();
+    }
+    menu->hide();
+    answer_file_dialog(scratch_path(name));
+    chosen->trigger();
+    wait_until([&] { return QFile::exists(scratch_path(name)); });
+    return read_whole(scratch_path(name));
+  }
+
+  void click_history(int row, Qt::KeyboardModifiers modifiers = {}) const {
     auto* list = find<QListView>("history");
-    QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+    QTest::mouseClick(list->viewport(), Qt::LeftButton, modifiers,
                       list->visualRect(rows("history").index(row, 0)).center());
   }
 
@@ -116,9 +156,9 @@ class WindowDriver {
     QApplication::sendEvent(&window, &release);
   }
 
-  void run_to_the_end() const {
+  void run_to_the_end(const QString& button = "run") const {
     const int before = rows("history").rowCount();
-    click("run");
+    click(button);
     wait_until([&] { return rows("history").rowCount() > before && find<QWidget>("run")->isEnabled(); });
   }
 
@@ -139,6 +179,7 @@ class WindowDriver {
     window.grab().save(qEnvironmentVariable("GPULAB_SCREENSHOTS") + "/" + name + ".png");
   }
 
+  QString history_folder;
   MainWindow window{{program_path("gpulab-test-engine")}};
 };
 

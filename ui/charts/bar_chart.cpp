@@ -1,13 +1,11 @@
 #include "ui/charts/bar_chart.hpp"
 
-#include <QApplication>
 #include <QAreaSeries>
-#include <QCategoryAxis>
 #include <QLineSeries>
-#include <QVBoxLayout>
+#include <QValueAxis>
 #include <algorithm>
-#include <ranges>
 
+#include "ui/charts/bar_legend.hpp"
 #include "ui/charts/bar_scale.hpp"
 #include "ui/charts/plain_chart_view.hpp"
 
@@ -18,7 +16,7 @@ namespace {
 constexpr double row_gap = 0.45;
 constexpr double bar_thickness = 0.84;
 constexpr double title_and_axis = 4.2;
-constexpr int label_gap = 5;
+constexpr double thickest_stretch = 3;
 
 double row_height(const BarRow& row) {
   return static_cast<double>(std::max<std::size_t>(1, row.bars.size())) + row_gap;
@@ -35,42 +33,45 @@ double end_of(const Bar& bar, const BarScale& scale) {
 // an area on plain axes, whose positions BarScale works out, and the labels are painted on top.
 class BarChart::View : public PlainChartView {
  public:
+  View() : values_(add_hidden_axis(Qt::AlignBottom)), rows_(add_hidden_axis(Qt::AlignLeft)) {}
+
   const BarData& bars() const { return bars_; }
+
+  void offer_height(int height) override {
+    offered_ = height;
+    rebuild();
+  }
 
   void show_bars(BarData bars) {
     bars_ = std::move(bars);
+    if (bars_.rows.size() > BarData::most_rows) {
+      bars_.title += QString(", the first %1 of %2").arg(BarData::most_rows).arg(bars_.rows.size());
+      bars_.rows.resize(BarData::most_rows);
+    }
     height_ = 0;
     for (const auto& row : bars_.rows) height_ += row_height(row);
-    setFixedHeight(
-        qRound((std::max(height_ * line_stretch(), 3.0) + title_and_axis) * fontMetrics().height()));
     rebuild();
   }
 
  protected:
   void rebuild() override {
+    setFixedHeight(
+        qRound((std::max(height_ * line_stretch(), 3.0) + title_and_axis) * fontMetrics().height() +
+               legend_height()));
     chart()->removeAllSeries();
-    for (QAbstractAxis* axis : chart()->axes()) {
-      chart()->removeAxis(axis);
-      delete axis;
-    }
     const BarScale scale(bars_);
-    setBackgroundBrush(QApplication::palette().base());
+    setBackgroundBrush(palette().base());
     if (bars_.rows.empty()) return;
-    add_axes(scale);
+    place_plot(scale);
     for_each_bar([&](const Bar& bar, double y) {
       if (!bar.value) return;
-      auto* area = new QAreaSeries;
-      const auto edge = [&](double at) {
-        auto* line = new QLineSeries(area);
-        line->replace(QList<QPointF>{{scale.origin(), at}, {scale.position(bar.value->median), at}});
-        return line;
-      };
-      area->setUpperSeries(edge(y + bar_thickness / 2));
-      area->setLowerSeries(edge(y - bar_thickness / 2));
-      chart()->addSeries(area);
-      area->setPen(Qt::NoPen);
-      area->setBrush(ink(bar.ink));
-      for (QAbstractAxis* axis : chart()->axes()) area->attachAxis(axis);
+      if (bar.segments.empty())
+        add_area(scale.origin(), scale.position(bar.value->median), y, bar.ink, bar.hollow);
+      double from = 0;
+      for (const auto& [length, colour] : bar.segments) {
+        add_area(from, from + length, y, colour, false);
+        from += length;
+      }
     });
     viewport()->update();
   }
@@ -84,20 +85,42 @@ class BarChart::View : public PlainChartView {
     return tip;
   }
 
+  // Qt's own axes would linger until the event loop next runs, and show twice in an export.
+  void drawBackground(QPainter* painter, const QRectF& area) override {
+    PlainChartView::drawBackground(painter, area);
+    if (bars_.rows.empty()) return;
+    const QRectF plot = chart()->plotArea();
+    const double line = fontMetrics().height();
+    painter->setFont(font());
+    painter->setPen(palette().color(muted_role));
+    for (const auto& [position, label] : ticks_) {
+      const double x = to_scene(position, 0).x();
+      painter->fillRect(QRectF(std::floor(x), plot.top(), stroke(), plot.height()),
+                        palette().color(QPalette::Midlight));
+      painter->drawText(QRectF(x - 5 * line, plot.bottom(), 10 * line, 1.7 * line), Qt::AlignCenter, label);
+    }
+    painter->setPen(palette().color(QPalette::Text));
+    for_each_row([&](const BarRow& row, double top) {
+      const double middle = to_scene(0, top - row_height(row) / 2).y();
+      painter->drawText(QRectF(0, middle - line, plot.left() - line / 2, 2 * line),
+                        Qt::AlignRight | Qt::AlignVCenter, row.name);
+    });
+  }
+
   void drawForeground(QPainter* painter, const QRectF& /*area*/) override {
     const BarScale scale(bars_);
-    QFont bold = font();
-    bold.setBold(true);
-    painter->setFont(bold);
+    painter->setFont(bold_font());
     painter->setPen(palette().color(QPalette::Text));
     painter->drawText(QRect(0, 0, width(), 2 * fontMetrics().height()), Qt::AlignCenter,
                       bars_.title + (scale.logarithmic() ? ", log scale" : ""));
     painter->setFont(font());
+    BarLegend(bars_.legend, font(), width()).paint(*painter, height() - legend_height());
     const auto write = [&](double position, double y, const QString& text, QPalette::ColorRole role,
                            int indent = 0) {
       const QPointF at = to_scene(position, y) + QPointF(indent, 0);
       painter->setPen(palette().color(role));
-      painter->drawText(QRectF(at.x() + label_gap, at.y() - 20, width(), 40), Qt::AlignVCenter, text);
+      painter->drawText(QRectF(at.x() + label_gap(), at.y() - height(), width(), 2 * height()),
+                        Qt::AlignVCenter, text);
     };
     for_each_row([&](const BarRow& row, double top) {
       if (row.bars.empty()) write(scale.origin(), top - row_height(row) / 2, row.absent, muted_role);
@@ -109,15 +132,36 @@ class BarChart::View : public PlainChartView {
       if (!bar.value || bar.value->low == bar.value->high) return;
       const QPointF low = to_scene(scale.position(bar.value->low), y);
       const QPointF high = to_scene(scale.position(bar.value->high), y);
-      const QPointF cap(0, 3);
+      const QPointF cap(0, 3 * stroke());
+      painter->setPen(QPen(palette().color(QPalette::Text), stroke()));
       painter->drawLines(QList<QLineF>{{low, high}, {low - cap, low + cap}, {high - cap, high + cap}});
     });
   }
 
  private:
+  double label_gap() const { return 5 * stroke(); }
+  double legend_height() const { return BarLegend(bars_.legend, font(), width()).height(); }
+
+  void add_area(double from, double to, double y, Ink colour, bool hollow) {
+    auto* area = new QAreaSeries;
+    const auto edge = [&](double at) {
+      auto* line = new QLineSeries(area);
+      line->replace(QList<QPointF>{{from, at}, {to, at}});
+      return line;
+    };
+    area->setUpperSeries(edge(y + bar_thickness / 2));
+    area->setLowerSeries(edge(y - bar_thickness / 2));
+    chart()->addSeries(area);
+    area->setPen(hollow ? QPen(ink(colour), 1.3 * stroke()) : Qt::NoPen);
+    area->setBrush(hollow ? palette().color(QPalette::Base) : ink(colour));
+    for (QAbstractAxis* axis : chart()->axes()) area->attachAxis(axis);
+  }
+
   /// A short chart has room for thicker bars, and a very long one closes up.
   double line_stretch() const {
-    return height_ > 22 ? 0.93 : std::clamp(11 / std::max(height_, 1.0), 1.05, 1.7);
+    const double usual = height_ > 22 ? 0.93 : std::clamp(11 / std::max(height_, 1.0), 1.05, 1.7);
+    const double offered_lines = (offered_ - 1 - legend_height()) / fontMetrics().height() - title_and_axis;
+    return std::max(usual, std::min(offered_lines / std::max(height_, 1.0), thickest_stretch));
   }
 
   template <class Visit>
@@ -143,21 +187,7 @@ class BarChart::View : public PlainChartView {
             plot.bottom() - plot.height() * y / height_};
   }
 
-  QCategoryAxis* add_axis(Qt::Alignment side, double start, double end) {
-    auto* axis = new QCategoryAxis;
-    axis->setRange(start, end);
-    axis->setStartValue(start - (end - start) * 1e-6);
-    axis->setTruncateLabels(false);
-    axis->setLabelsFont(font());
-    axis->setLabelsColor(palette().color(side == Qt::AlignLeft ? QPalette::Text : muted_role));
-    axis->setLineVisible(false);
-    axis->setGridLineVisible(side == Qt::AlignBottom);
-    axis->setGridLineColor(palette().color(QPalette::Midlight));
-    chart()->addAxis(axis, side);
-    return axis;
-  }
-
-  void add_axes(const BarScale& scale) {
+  void place_plot(const BarScale& scale) {
     const QFontMetrics metrics = fontMetrics();
     int names = 0;
     for_each_row([&](const BarRow& row, double /*top*/) {
@@ -166,12 +196,12 @@ class BarChart::View : public PlainChartView {
 
     // The plot is placed by hand, so that the room for the labels can be known before they are drawn.
     const double line = metrics.height();
-    const QRectF plot(names + 20, 2.2 * line, std::max(width() - names - 26, 80),
-                      height() - title_and_axis * line);
+    const QRectF plot(names + 1.4 * line, 2.2 * line, std::max(width() - names - 1.8 * line, 6 * line),
+                      height() - title_and_axis * line - legend_height());
     chart()->setPlotArea(plot);
     double per_pixel = 0;
     const auto make_room = [&](double end, const QString& label) {
-      const double left_for_bar = plot.width() - metrics.horizontalAdvance(label) - 2 * label_gap;
+      const double left_for_bar = plot.width() - metrics.horizontalAdvance(label) - 2 * label_gap();
       per_pixel = std::max(per_pixel, (end - scale.start()) / std::max(left_for_bar, 30.0));
     };
     make_room(scale.reach(), {});
@@ -182,35 +212,39 @@ class BarChart::View : public PlainChartView {
     start_ = scale.start();
     end_ = start_ + per_pixel * plot.width();
 
-    auto* values = add_axis(Qt::AlignBottom, start_, end_);
-    values->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+    values_->setRange(start_, end_);
+    rows_->setRange(0, height_);
     const double tick_room = per_pixel * metrics.horizontalAdvance("100 ms  ");
-    for (const auto& tick : scale.ticks(end_ - tick_room / 2, tick_room))
-      values->append(tick.label, tick.position);
-
-    auto* rows = add_axis(Qt::AlignLeft, 0, height_);
-    double top = 0;
-    for (const auto& row : bars_.rows | std::views::reverse)
-      rows->append(row.name.toHtmlEscaped(), top += row_height(row));
+    ticks_ = scale.ticks(end_ - tick_room / 2, tick_room);
   }
 
+  QValueAxis* values_;
+  QValueAxis* rows_;
+  std::vector<BarScale::Tick> ticks_;
+  int offered_ = 0;
   BarData bars_;
   double height_ = 0;
   double start_ = 0;
   double end_ = 1;
 };
 
-BarChart::BarChart(const QString& name) : view_(new View) {
-  setObjectName(name);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(view_);
+BarChart::BarChart(const QString& name, bool shares_legend) : view_(new View), shares_legend_(shares_legend) {
+  hold(name, view_);
   view_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
 }
 
 void BarChart::show_bars(BarData bars) {
   setAccessibleName(bars.title);
+  legend_ = shares_legend_ ? std::exchange(bars.legend, {}) : bars.legend;
   view_->show_bars(std::move(bars));
+}
+
+std::unique_ptr<Chart> BarChart::twin() const {
+  auto other = std::make_unique<BarChart>(objectName());
+  BarData whole = bars();
+  whole.legend = legend_;
+  other->show_bars(whole);
+  return other;
 }
 
 const BarData& BarChart::bars() const {

@@ -13,15 +13,19 @@ QString why_no_bar(const Measurement& m) {
   return m.check && m.check->verdict > Verdict::Approximate ? qt(to_string(m.check->verdict)) : "–";
 }
 
-Ink ink_of(const Measurement& m) {
-  return m.on_gpu() ? Ink::Gpu : Ink::Cpu;
-}
-
-/// A lower precision is a different job, and its bar must not pass for a like-for-like one. Nor must a
-/// failure.
-std::string caveat(const Measurement& m) {
-  if (m.check && m.check->verdict > Verdict::Approximate) return " (" + to_string(m.check->verdict) + ")";
-  return m.precision.empty() ? "" : " (" + m.precision + ")";
+/// The inks that the bars use.
+BarData with_legend(BarData bars, bool is_transfer) {
+  for (const auto& [which, name] : {std::pair{Ink::Cpu, "CPU"},
+                                    {Ink::Gpu, is_transfer ? "between host and GPU" : "GPU, kernel only"},
+                                    {Ink::GpuWithTransfers, "GPU, with transfers"},
+                                    {Ink::GpuWithPlainCopies, "GPU, with plain cudaMemcpy"}}) {
+    const auto has_ink = [wanted = which](const BarRow& row) {
+      return std::ranges::count(row.bars, wanted, &Bar::ink) > 0;
+    };
+    if (std::ranges::any_of(bars.rows, has_ink)) bars.legend.push_back({name, which});
+  }
+  bars.legend.push_back({"95% interval"});
+  return bars;
 }
 
 /// `figure` turns a measurement's kernel or end-to-end timing into a bar's value, or nothing.
@@ -31,6 +35,10 @@ std::vector<BarRow> rows_of(const Run& run, const std::vector<Job>& jobs, std::s
   std::vector<BarRow> rows;
   for (const auto& m : run.measurements) {
     if (m.status == Status::Unsupported) continue;
+    if (rows.size() >= BarData::most_rows) {
+      rows.emplace_back();  // Only counted.
+      continue;
+    }
     BarRow& row =
         rows.emplace_back(BarRow{qt(run.label(m)), {}, why_no_bar(m), describe_measurement(run, m)});
     const auto add = [&](auto timing, Ink colour, const std::string& remark) {
@@ -50,12 +58,24 @@ std::vector<BarRow> rows_of(const Run& run, const std::vector<Job>& jobs, std::s
 
 }  // namespace
 
+Ink ink_of(const Measurement& measurement) {
+  return measurement.on_gpu() ? Ink::Gpu : Ink::Cpu;
+}
+
+std::string caveat(const Measurement& measurement) {
+  if (!measurement.beyond_peak.empty()) return " (above the card's peak)";
+  if (measurement.check && measurement.check->verdict > Verdict::Approximate)
+    return " (" + to_string(measurement.check->verdict) + ")";
+  return measurement.precision.empty() ? "" : " (" + measurement.precision + ")";
+}
+
 BarData time_bars(const Run& run, const std::vector<Job>& jobs) {
-  return {
-      "Time (shorter is better)", BarData::Unit::Seconds,
-      rows_of(run, jobs, format_seconds, [](const Measurement& m, auto timing) -> std::optional<Interval> {
-        return m.timed() ? m.*timing : std::nullopt;
-      })};
+  return with_legend({"Time (shorter is better)", BarData::Unit::Seconds,
+                      rows_of(run, jobs, format_seconds,
+                              [](const Measurement& m, auto timing) -> std::optional<Interval> {
+                                return m.timed() ? m.*timing : std::nullopt;
+                              })},
+                     run.is_transfer);
 }
 
 BarData speedup_bars(const Run& run, const std::vector<Job>& jobs) {
@@ -66,10 +86,11 @@ BarData speedup_bars(const Run& run, const std::vector<Job>& jobs) {
     const Timing& base = baseline->*timing ? *(baseline->*timing) : *baseline->end_to_end;
     return &m == baseline ? Interval{1, 1, 1} : speedup(base, *(m.*timing));
   };
-  return {baseline != nullptr ? "Speedup over " + qt(baseline->variant)
-          : run.is_transfer   ? "Speedup (needs a GPU result)"
-                              : "Speedup (needs a CPU result)",
-          BarData::Unit::Ratio, rows_of(run, jobs, format_ratio, figure)};
+  return with_legend({baseline != nullptr ? "Speedup over " + qt(baseline->variant)
+                      : run.is_transfer   ? "Speedup (needs a GPU result)"
+                                          : "Speedup (needs a CPU result)",
+                      BarData::Unit::Ratio, rows_of(run, jobs, format_ratio, figure)},
+                     run.is_transfer);
 }
 
 BarData series_bars(const Series& series) {
@@ -91,7 +112,7 @@ BarData series_bars(const Series& series) {
       }
     }
   }
-  return data;
+  return with_legend(data, series[0].is_transfer);
 }
 
 BarData stage_bars(const Measurement& measurement) {

@@ -17,6 +17,10 @@ struct Bar {
   QString label;
   /// Follows the label, more quietly.
   QString remark{};
+  /// Drawn as an outline: the earlier side of a comparison.
+  bool hollow = false;
+  /// If any, they are stacked in place of the one bar, and add up to its value.
+  std::vector<std::pair<double, Ink>> segments{};
 };
 
 struct BarRow {
@@ -27,15 +31,29 @@ struct BarRow {
   QString tip;
 };
 
+struct LegendEntry {
+  QString text;
+  /// Empty for the interval's sign.
+  std::optional<Ink> ink{};
+  bool hollow = false;
+};
+
 struct BarData {
-  enum class Unit { Seconds, Ratio };
+  enum class Unit { Seconds, Ratio, Share };
+  /// No more are drawn, and the title then says so.
+  static constexpr std::size_t most_rows = 64;
 
   QString title;
   Unit unit = Unit::Seconds;
   std::vector<BarRow> rows{};
   /// The bars are parts of one whole, which a log scale would hide.
   bool parts = false;
+  std::vector<LegendEntry> legend{};
 };
+
+Ink ink_of(const Measurement& measurement);
+/// " (fp16)", " (expected-failure)": why a time must not pass for a like-for-like one. Empty if it may.
+std::string caveat(const Measurement& measurement);
 
 /// `jobs` adds rows for variants that are yet to run, so that the chart does not jump as they finish.
 BarData time_bars(const Run& run, const std::vector<Job>& jobs);

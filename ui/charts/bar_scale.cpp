@@ -25,7 +25,7 @@ double round_step(double at_least) {
 BarScale::BarScale(const BarData& data) : unit_(data.unit) {
   const bool ratio = unit_ == BarData::Unit::Ratio;
   double low = ratio ? 1 : std::numeric_limits<double>::infinity();
-  double high = ratio ? 1 : 0;
+  double high = unit_ == BarData::Unit::Seconds ? 0 : 1;
   for (const auto& row : data.rows) {
     for (const auto& bar : row.bars) {
       if (!bar.value) continue;
@@ -59,6 +59,7 @@ std::vector<BarScale::Tick> BarScale::ticks(double end, double spacing) const {
 
 QString BarScale::label(double value) const {
   if (value == 0) return "0";
+  if (unit_ == BarData::Unit::Share) return QString::number(100 * value) + "%";
   static const QRegularExpression idle_zeros(R"((\.\d*[1-9])0+(?!\d)|\.0+(?!\d))");
   return qt(unit_ == BarData::Unit::Ratio ? format_ratio(value) : format_seconds(value))
       .replace(idle_zeros, "\\1");

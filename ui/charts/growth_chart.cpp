@@ -1,8 +1,6 @@
 #include "ui/charts/growth_chart.hpp"
 
-#include <QApplication>
 #include <QLineSeries>
-#include <QVBoxLayout>
 #include <QValueAxis>
 #include <algorithm>
 #include <cmath>
@@ -44,13 +42,11 @@ QString depth_text(std::int64_t at) {
 // A log axis has no place for an exact result or an infinite error, so each gets a row of its own at an end.
 class GrowthChart::View : public PlainChartView {
  public:
-  View() : across_(new QValueAxis), up_(new QValueAxis) {
-    for (QValueAxis* axis : {across_, up_}) {
-      axis->setVisible(false);
-      chart()->addAxis(axis, axis == across_ ? Qt::AlignBottom : Qt::AlignLeft);
-    }
+  View() : across_(add_hidden_axis(Qt::AlignBottom)), up_(add_hidden_axis(Qt::AlignLeft)) {
     setRenderHint(QPainter::Antialiasing);
   }
+
+  void show_same(const View& other) { show_curves(other.curves_, other.depth_); }
 
   void show_curves(std::vector<Curve> curves, const QString& depth) {
     curves_ = std::move(curves);
@@ -63,7 +59,7 @@ class GrowthChart::View : public PlainChartView {
 
  protected:
   void rebuild() override {
-    setBackgroundBrush(QApplication::palette().base());
+    setBackgroundBrush(palette().base());
     chart()->removeAllSeries();
     if (curves_.empty()) return;
     find_ranges();
@@ -80,10 +76,10 @@ class GrowthChart::View : public PlainChartView {
       chart()->addSeries(series);
       series->attachAxis(across_);
       series->attachAxis(up_);
-      series->setPen(QPen(colour_of(curve), 2,
+      series->setPen(QPen(colour_of(curve), 2 * stroke(),
                           static_cast<Qt::PenStyle>(Qt::SolidLine + drawn.at(curve.on_gpu ? 1 : 0)++ % 4)));
       series->setPointsVisible(true);
-      series->setMarkerSize(3);
+      series->setMarkerSize(3 * stroke());
       QList<QPointF> places;
       for (const GrowthPoint& point : curve.points) places.push_back(place_of(point));
       series->replace(places);
@@ -157,9 +153,7 @@ class GrowthChart::View : public PlainChartView {
       painter->drawText(QRectF(plot.right() + 5 * gap, y - line, width(), 2 * line), Qt::AlignVCenter,
                         curves_[i].label());
     }
-    QFont bold = font();
-    bold.setBold(true);
-    painter->setFont(bold);
+    painter->setFont(bold_font());
     painter->drawText(QRectF(plot.left(), 0, plot.width(), 1.3 * line), Qt::AlignCenter,
                       "Relative L2 error against the reference, by " + depth_);
   }
@@ -219,12 +213,15 @@ class GrowthChart::View : public PlainChartView {
 };
 
 GrowthChart::GrowthChart() : view_(new View) {
-  setObjectName("growth_chart");
+  hold("growth_chart", view_);
   setAccessibleName("Error growth");
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(view_);
   view_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+}
+
+std::unique_ptr<Chart> GrowthChart::twin() const {
+  auto other = std::make_unique<GrowthChart>();
+  other->view_->show_same(*view_);
+  return other;
 }
 
 void GrowthChart::show_run(const Run& run, const QString& depth) {

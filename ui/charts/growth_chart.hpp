@@ -1,13 +1,12 @@
 #pragma once
 
-#include <QWidget>
-
 #include "compute/core/measurement.hpp"
+#include "ui/charts/chart.hpp"
 
 namespace gpulab {
 
 /// Each variant's error against the reference, by depth. Qt Charts stays behind this header.
-class GrowthChart : public QWidget {
+class GrowthChart : public Chart {
   Q_OBJECT
 
  public:
@@ -15,6 +14,7 @@ class GrowthChart : public QWidget {
 
   /// `depth` names the horizontal axis. The accessible description lists each variant's last error.
   void show_run(const Run& run, const QString& depth);
+  std::unique_ptr<Chart> twin() const override;
 
  private:
   class View;

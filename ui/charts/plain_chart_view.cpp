@@ -2,10 +2,25 @@
 
 #include <QHelpEvent>
 #include <QToolTip>
+#include <QValueAxis>
 
 #include "ui/text.hpp"
 
 namespace gpulab {
+
+QFont PlainChartView::bold_font() const {
+  QFont bold = font();
+  bold.setBold(true);
+  return bold;
+}
+
+QValueAxis* PlainChartView::add_hidden_axis(Qt::Alignment side) {
+  auto* axis = new QValueAxis;
+  axis->setRange(0, 1);
+  axis->setVisible(false);
+  chart()->addAxis(axis, side);
+  return axis;
+}
 
 void PlainChartView::resizeEvent(QResizeEvent* event) {
   QChartView::resizeEvent(event);
@@ -14,7 +29,7 @@ void PlainChartView::resizeEvent(QResizeEvent* event) {
 
 void PlainChartView::changeEvent(QEvent* event) {
   QChartView::changeEvent(event);
-  if (event->type() == QEvent::PaletteChange) rebuild();
+  if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange) rebuild();
 }
 
 bool PlainChartView::viewportEvent(QEvent* event) {

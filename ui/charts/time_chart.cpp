@@ -1,8 +1,6 @@
 #include "ui/charts/time_chart.hpp"
 
-#include <QApplication>
 #include <QLineSeries>
-#include <QVBoxLayout>
 #include <QValueAxis>
 #include <algorithm>
 #include <cmath>
@@ -44,11 +42,7 @@ QString ago(double seconds) {
 
 class TimeChart::View : public PlainChartView {
  public:
-  View() : times_(new QValueAxis), values_(new QValueAxis) {
-    for (QValueAxis* axis : {times_, values_}) {
-      axis->setVisible(false);
-      chart()->addAxis(axis, axis == times_ ? Qt::AlignBottom : Qt::AlignLeft);
-    }
+  View() : times_(add_hidden_axis(Qt::AlignBottom)), values_(add_hidden_axis(Qt::AlignLeft)) {
     setRenderHint(QPainter::Antialiasing);
   }
 
@@ -61,7 +55,7 @@ class TimeChart::View : public PlainChartView {
 
  protected:
   void rebuild() override {
-    setBackgroundBrush(QApplication::palette().base());
+    setBackgroundBrush(palette().base());
     const double line = fontMetrics().height();
     const double left = fontMetrics().horizontalAdvance("0000") + 2 * gap;
     const QRectF plot(left, 1.6 * line, std::max(width() - left - 2 * gap, 10.0),
@@ -71,8 +65,8 @@ class TimeChart::View : public PlainChartView {
 
     qsizetype used = 0;
     for (const TimeLine& drawn : data_.lines | std::views::reverse) {
-      const QPen pen =
-          drawn.ink ? QPen(ink(*drawn.ink), 1.8) : QPen(palette().color(muted_role), 1, Qt::DashLine);
+      const QPen pen = drawn.ink ? QPen(ink(*drawn.ink), 1.8 * stroke())
+                                 : QPen(palette().color(muted_role), stroke(), Qt::DashLine);
       for (const auto& stretch : stretches_of(drawn)) {
         QLineSeries* series = series_at(used++);
         series->setPen(pen);
@@ -119,11 +113,9 @@ class TimeChart::View : public PlainChartView {
   void drawForeground(QPainter* painter, const QRectF& /*area*/) override {
     const QRectF plot = chart()->plotArea();
     const double line = fontMetrics().height();
-    QFont bold = font();
-    bold.setBold(true);
     const QRectF title(gap, 0, plot.right() - gap, 1.3 * line);
     painter->setPen(palette().color(QPalette::Text));
-    painter->setFont(bold);
+    painter->setFont(bold_font());
     painter->drawText(title, Qt::AlignVCenter, data_.title);
     painter->setFont(font());
     painter->drawText(title, Qt::AlignVCenter | Qt::AlignRight, data_.now);
@@ -195,10 +187,7 @@ class TimeChart::View : public PlainChartView {
 };
 
 TimeChart::TimeChart(const QString& name) : view_(new View) {
-  setObjectName(name);
-  auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins({});
-  layout->addWidget(view_);
+  hold(name, view_);
   view_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   view_->setMinimumHeight(6 * fontMetrics().height());
 }
@@ -207,6 +196,12 @@ void TimeChart::show_lines(TimeData lines) {
   setAccessibleName(lines.title);
   setAccessibleDescription(lines.now);
   view_->show_lines(std::move(lines));
+}
+
+std::unique_ptr<Chart> TimeChart::twin() const {
+  auto other = std::make_unique<TimeChart>(objectName());
+  other->show_lines(lines());
+  return other;
 }
 
 const TimeData& TimeChart::lines() const {

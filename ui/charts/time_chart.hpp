@@ -1,13 +1,12 @@
 #pragma once
 
-#include <QWidget>
-
+#include "ui/charts/chart.hpp"
 #include "ui/charts/time_data.hpp"
 
 namespace gpulab {
 
 /// Lines that roll to the left, over bands that mark our own runs. Qt Charts stays behind this header.
-class TimeChart : public QWidget {
+class TimeChart : public Chart {
   Q_OBJECT
 
  public:
@@ -15,6 +14,7 @@ class TimeChart : public QWidget {
 
   void show_lines(TimeData lines);
   const TimeData& lines() const;
+  std::unique_ptr<Chart> twin() const override;
 
  private:
   class View;

@@ -33,28 +33,36 @@ QString row_html(const std::vector<std::string>& cells, const QString& tag) {
 
 }  // namespace
 
+Sheet checks_sheet(const Run& run) {
+  Sheet sheet{
+      {{"variant"}, {"check"}, {"values that differ", true}, {"by at most", true}, {"relative L2", true}}};
+  for (const Measurement& m : run.measurements) {
+    if (!m.check) continue;
+    const Check& c = *m.check;
+    sheet.rows.push_back({run.label(m), to_string(c.verdict),
+                          join({format_count(c.differing), format_count(c.compared)}, " of ") +
+                              (c.compared < c.elements ? " sampled" : ""),
+                          format_significant(c.max_abs), format_significant(c.relative_l2)});
+  }
+  return sheet;
+}
+
 QString check_summary_html(const Run& run) {
   QString rows;
   QString details;
+  const Sheet checks = checks_sheet(run);
+  for (const auto& row : checks.rows) rows += row_html(row, "td");
   for (const auto& m : run.measurements) {
-    if (!m.check) continue;
-    const Check& c = *m.check;
-    const std::string count = format_count(c.differing) + " of " + format_count(c.compared) +
-                              (c.compared < c.elements ? " sampled" : "");
-    rows += row_html({run.label(m), to_string(c.verdict), count, format_significant(c.max_abs),
-                      format_significant(c.relative_l2)},
-                     "td");
-    if (!c.detail.empty())
-      details += "<p><b>" + escaped(run.label(m)) + ":</b> " + escaped(c.detail) + "</p>";
+    if (m.check && !m.check->detail.empty())
+      details += "<p><b>" + escaped(run.label(m)) + ":</b> " + escaped(m.check->detail) + "</p>";
   }
   if (rows.isEmpty()) return "<h3>No variant has finished.</h3>";
   return pair_html(run) + "<p>Each variant against the float64 reference, rounded to the result's type:</p>" +
          "<table width='100%' cellspacing='0' cellpadding='3'>" +
-         row_html({"variant", "check", "values that differ", "by at most", "relative L2"}, "th") + rows +
-         "</table>" + details +
+         row_html(names_of(checks.headings, &Sheet::Heading::title), "th") + rows + "</table>" + details +
          "<p>Floating-point results depend on the order of the operations, so right answers may differ in "
          "their last "
-         "digits. <b>Save output</b> writes any of them as a .npy file.</p>";
+         "digits. <b>Export, Save output</b> writes any of them as a .npy file.</p>";
 }
 
 }  // namespace gpulab

@@ -3,8 +3,12 @@
 #include <QString>
 
 #include "compute/core/measurement.hpp"
+#include "compute/core/sheet.hpp"
 
 namespace gpulab {
+
+/// Each variant against the reference, as it was checked.
+Sheet checks_sheet(const Run& run);
 
 /// How a run's results differ from each other and from the reference, as HTML: for results that are no
 /// pictures.

@@ -144,15 +144,10 @@ std::vector<std::string> DifferencesPage::shown_variants() const {
 
 void DifferencesPage::run_again(Mode mode, bool whole_reference,
                                 const std::function<void(const RunState&, const InputFiles&)>& done) {
-  Request request = record_->run().request;
+  Request request =
+      request_for_here(record_->run().request, record_->environment, lab_.client().environment());
   request.mode = mode;
-  if (!record_->origin
-           .isEmpty()) {  // It may come from another machine, so take whatever can run on this one.
-    request.devices.clear();
-    request.variants.clear();
-    request.threads = 0;
-    request.run_slow = false;
-  }
+  request.skips.clear();
   request.send_tensors = request.send_baselines = mode == Mode::Once;
   request.whole_reference = whole_reference;
   const auto start = [this, request, done, record = record_](const InputFiles& files) {

@@ -32,7 +32,7 @@ std::pair<std::string, std::string> natural_pair(const Run& run,
 QString caption_of(const Record& record, const WorkloadInfo& workload) {
   const Mode mode = record.run().request.mode;
   QString text = mode == Mode::Measure ? "From the timed run: "
-                 : mode == Mode::Once  ? "Computed again, not timed: "
+                 : mode == Mode::Once  ? "Computed again on this machine, not timed: "
                                        : "Live preview, not timed: ";
   text += qt(record.run().summary);
   for (const auto& parameter : workload.parameters) {

@@ -11,18 +11,60 @@
 namespace gpulab {
 namespace {
 
-struct Opened {
-  std::function<void()> use_inputs;
-  std::vector<std::pair<QString, Results>> results;
-};
-
 std::string local_name(const QString& path) {
   return QFile::encodeName(path).toStdString();
 }
 
+bool share_a_file(const Environment& one, const Environment& other) {
+  return same_setup(one, other) ||
+         (!one.recorded_with.empty() && environment_json(one) == environment_json(other));
+}
+
+QString free_name_beside(const QString& path, int& number) {
+  const QFileInfo file(path);
+  QString name;
+  do {
+    name = file.path() + "/" + file.completeBaseName() + QString("-%1.").arg(++number) + file.suffix();
+  } while (QFile::exists(name));
+  return name;
+}
+
 }  // namespace
 
+void write_bytes(const QString& path, std::string_view bytes) {
+  write_file(local_name(path), {bytes});
+}
+
 void FileJobs::open(const QStringList& paths, const Use& use) {
+  start_reading(paths, [this, paths, use] {
+    std::vector<Record> records;
+    std::vector<InputFile> inputs;
+    for (const QString& path : paths) {
+      const QString absolute =
+          QFileInfo(path).absoluteFilePath();  // The history outlasts the working folder.
+      if (path.startsWith(":/") || (!QFileInfo(path).isDir() && looks_like_json(local_name(absolute)))) {
+        records.push_back(read_record(absolute));
+      } else {
+        inputs.push_back(read_input_file(absolute));
+      }
+    }
+    return [this, records = std::move(records), use_inputs = inputs.empty() ? nullptr : use(inputs)] {
+      if (!records.empty()) emit results_opened(records);
+      if (use_inputs) use_inputs();
+    };
+  });
+}
+
+void FileJobs::open_results(const QStringList& paths,
+                            const std::function<void(const std::vector<Record>&)>& done) {
+  start_reading(paths, [paths, done] {
+    std::vector<Record> records(paths.size());
+    std::ranges::transform(paths, records.begin(), read_record);
+    return [done, records = std::move(records)] { done(records); };
+  });
+}
+
+void FileJobs::start_reading(const QStringList& paths, const std::function<std::function<void()>()>& read) {
   if (paths.isEmpty()) return;
   opening_ = "Opening " +
              (paths.size() == 1 ? QFileInfo(paths[0]).fileName() : QString("%1 files").arg(paths.size()));
@@ -33,24 +75,9 @@ void FileJobs::open(const QStringList& paths, const Use& use) {
     return true;
   };
   in_background(
-      this,
-      [paths, use] {
-        Opened opened;
-        std::vector<InputFile> inputs;
-        for (const QString& path : paths) {
-          if (!QFileInfo(path).isDir() && looks_like_json(local_name(path))) {
-            opened.results.emplace_back(path, read_results(local_name(path)));
-          } else {
-            inputs.push_back(read_input_file(path));
-          }
-        }
-        if (!inputs.empty()) opened.use_inputs = use(inputs);
-        return opened;
-      },
-      [=, this](const Opened& opened) {
-        if (!still_wanted()) return;
-        for (const auto& [path, results] : opened.results) emit results_opened(path, results);
-        if (opened.use_inputs) opened.use_inputs();
+      this, read,
+      [=](const std::function<void()>& use) {
+        if (still_wanted()) use();
       },
       [=, this](const QString& why) {
         if (still_wanted()) emit failed(why);
@@ -63,8 +90,26 @@ void FileJobs::stop() {
   emit activity_changed();
 }
 
-void FileJobs::save_results(const QString& path, const RecordPtr& record) {
-  save(path, [=] { write_file(local_name(path), {results_json({record->environment, record->runs()})}); });
+void FileJobs::save_results(const QString& path, const std::vector<RecordPtr>& records) {
+  std::vector<std::vector<RecordPtr>> machines;
+  for (const RecordPtr& record : records) {
+    auto same = std::ranges::find_if(machines, [&](const auto& others) {
+      return share_a_file(others[0]->environment, record->environment);
+    });
+    (same == machines.end() ? machines.emplace_back() : *same).push_back(record);
+  }
+  int number = 1;
+  for (const auto& group : machines) {
+    const QString name = &group == machines.data() ? path : free_name_beside(path, number);
+    save(name, [=] {
+      Results results{group[0]->environment, {}};
+      for (const RecordPtr& record : group) {
+        if (results.environment.ceilings.empty()) results.environment.ceilings = record->environment.ceilings;
+        std::ranges::move(record->runs(), std::back_inserter(results.runs));
+      }
+      write_bytes(name, results_json(results));
+    });
+  }
 }
 
 void FileJobs::save_array(const QString& path, const Tensor& tensor) {

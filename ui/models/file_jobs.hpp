@@ -7,6 +7,9 @@
 
 namespace gpulab {
 
+/// Atomically. Slow, and throws InputError.
+void write_bytes(const QString& path, std::string_view bytes);
+
 /// Reads and writes files off the UI thread.
 class FileJobs : public QObject {
   Q_OBJECT
@@ -21,8 +24,11 @@ class FileJobs : public QObject {
   /// Goes by the files' content, and announces results files by itself. If one cannot be read, none is
   /// opened.
   void open(const QStringList& paths, const Use& use);
+  /// Results files alone, which go to `done` and are not announced.
+  void open_results(const QStringList& paths, const std::function<void(const std::vector<Record>&)>& done);
   void save_array(const QString& path, const Tensor& tensor);
-  void save_results(const QString& path, const RecordPtr& record);
+  /// A file names one machine, so the records of any other go to PATH-2.json and so on.
+  void save_results(const QString& path, const std::vector<RecordPtr>& records);
   void save(const QString& path, const std::function<void()>& write);
   /// Drops the file being read. A write is left to finish, so that no file is half written.
   void stop();
@@ -32,11 +38,14 @@ class FileJobs : public QObject {
 
  signals:
   void activity_changed();
-  void results_opened(const QString& path, const gpulab::Results& results);
+  void results_opened(const std::vector<gpulab::Record>& records);
   void saved(const QString& path);
   void failed(const QString& why);
 
  private:
+  /// `read` runs on a pool thread, and returns what to do on this one.
+  void start_reading(const QStringList& paths, const std::function<std::function<void()>()>& read);
+
   QString opening_;
   QStringList saving_;
   /// Only the file asked for last may arrive.

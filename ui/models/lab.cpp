@@ -1,5 +1,6 @@
 #include "ui/models/lab.hpp"
 
+#include "compute/core/sweep.hpp"
 #include "ui/text.hpp"
 
 namespace gpulab {
@@ -12,6 +13,7 @@ constexpr double preview_budget = 0.1;
 }  // namespace
 
 Lab::Lab(const QStringList& engine_command) : client_(engine_command) {
+  connect(&client_, &Client::progressed, this, &Lab::on_progressed);
   connect(&client_, &Client::updated, this, &Lab::on_updated);
   connect(&client_, &Client::finished, this, &Lab::on_finished);
   pause_timer_.setSingleShot(true);
@@ -23,9 +25,19 @@ bool Lab::running() const {
   return next_run_ || (current_ && current_->request.mode != Mode::Preview);
 }
 
-void Lab::run(const Request& request, const InputFiles& files) {
-  const std::vector<Request> parts = expand_series(request, client_.workloads());
-  queue_run({.request = parts.front(), .files = files, .later = {parts.begin() + 1, parts.end()}});
+void Lab::run(const std::vector<Part>& wholes, const std::string& name) {
+  std::deque<Part> parts;
+  for (Part whole : wholes) {
+    if (!whole.request.sweep.empty() || whole.request.in_suite)
+      whole.request.send_tensors = whole.request.send_baselines = false;
+    for (const Request& request : expand_series(whole.request, client_.workloads()))
+      parts.push_back({request, whole.files});
+  }
+  if (parts.empty()) return;
+  queue_run({.request = parts[0].request,
+             .files = parts[0].files,
+             .later = {parts.begin() + 1, parts.end()},
+             .name = name});
 }
 
 void Lab::run_aside(Request request, const InputFiles& files, std::function<void(const RunState&)> done) {
@@ -74,30 +86,62 @@ void Lab::start_next() {
   emit busy_changed();
 }
 
-RecordPtr Lab::record_of(const Order& order, const RunState& state, bool running) const {
-  return std::make_shared<Record>(
-      Record{state, client_.environment(), order.files, running, {}, order.earlier});
+Record Lab::record_of(const Order& order, const RunState& state, bool running) const {
+  Record record{state, client_.environment(), order.files, running, {}, order.earlier};
+  record.state.run.name = order.name;
+  return record;
+}
+
+void Lab::on_progressed(const QString& text, double fraction) {
+  const auto before = std::ssize(current_->earlier);
+  const auto all = before + 1 + std::ssize(current_->later);
+  if (all == 1 || current_->request.mode == Mode::Ceilings) {
+    emit progressed(text, fraction);
+  } else {
+    emit progressed(
+        QString("%1 of %2, ").arg(before + 1).arg(all) + qt(current_->request.workload) + " " + text,
+        (static_cast<double>(before) + std::max(fraction, 0.0)) / static_cast<double>(all));
+  }
 }
 
 void Lab::on_updated() {
-  if (current_->request.mode == Mode::Preview || current_->done) return;
+  if (current_->request.mode == Mode::Preview || current_->done || client_.state().jobs.empty()) return;
   const int row = history_.put_live(record_of(*current_, client_.state(), true));
   if (!std::exchange(announced_, true)) emit run_started(row);
 }
 
 void Lab::record_run(Order order, RunState state) {
-  if (state.jobs.empty()) {  // It never began, so a series ends with the run before.
-    if (order.earlier.empty()) return;
+  // One refusal must not cost the rest of the suite.
+  const bool goes_on =
+      !order.later.empty() && !state.stopped && (!state.refusal || order.later[0].request.in_suite);
+  if (state.refusal && state.jobs.empty() && order.request.in_suite && order.request.mode != Mode::Ceilings) {
+    // It still gets its line in the summary.
+    const Status status =
+        state.refusal->cause == message::Refused::Cause::Failure ? Status::Failed : Status::Skipped;
+    state.jobs = {{"every variant", "cpu"}};
+    state.run.measurements = {{state.jobs[0].variant, state.jobs[0].device, status, state.refusal->reason}};
+  }
+  if (!state.jobs.empty()) {
+    state.stopped = state.stopped || (!goes_on && !order.later.empty());
+    const Record record = record_of(order, state, goes_on);
+    const int row = history_.put_live(record);
+    if (!std::exchange(announced_, true)) emit run_started(row);
+    order.earlier.push_back(record.run());
+  } else if (!goes_on && !order.earlier.empty()) {  // It never began, so the row ends with the run before.
     state.run = std::move(order.earlier.back());
     order.earlier.pop_back();
     state.stopped = true;
+    history_.put_live(record_of(order, state, false));
   }
-  const bool goes_on = !order.later.empty() && !state.stopped && !state.refusal;
-  history_.put_live(record_of(order, state, goes_on));
   if (!goes_on) return;
-  order.earlier.push_back(state.run);
-  order.request = std::move(order.later.front());
+  order.request = std::move(order.later.front().request);
+  order.files = std::move(order.later.front().files);
   order.later.pop_front();
+  if (!order.request.sweep.empty() && !order.earlier.empty()) {
+    const Series series = group_series(order.earlier).back();
+    if (whole_series(series[0].request) == whole_series(order.request))
+      order.request = skipping_slow_variants(order.request, series);
+  }
   next_run_ = std::move(order);
 }
 
@@ -108,7 +152,7 @@ void Lab::on_finished(const RunState& state) {
   } else if (order.request.mode != Mode::Preview) {
     record_run(order, state);
   } else if (!state.stopped && !state.refusal) {
-    emit previewed(record_of(order, state, false), order.partial);
+    emit previewed(std::make_shared<Record>(record_of(order, state, false)), order.partial);
   }
   // A partial preview can name a variant that has just been unticked. The full one then tells the truth.
   if (state.refusal && !order.partial && !order.done) emit failed(qt(state.refusal->reason));

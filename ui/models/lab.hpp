@@ -15,14 +15,20 @@ class Lab : public QObject {
   Q_OBJECT
 
  public:
+  struct Part {
+    Request request;
+    InputFiles files{};
+  };
+
   explicit Lab(const QStringList& engine_command);
 
   Client& client() { return client_; }
   History& history() { return history_; }
   Monitor& monitor() { return monitor_; }
 
-  /// Ignored while another run is under way. A series is one row of the history.
-  void run(const Request& request, const InputFiles& files);
+  /// All of them make one row of the history, and each may stand for a series. Ignored while another run is
+  /// under way.
+  void run(const std::vector<Part>& wholes, const std::string& name = {});
   /// Hands the run to `done` instead of the history. Ignored like `run`.
   void run_aside(Request request, const InputFiles& files, std::function<void(const RunState&)> done);
   /// Computes outputs without checking or timing them. While requests keep coming, only the latest is
@@ -35,6 +41,8 @@ class Lab : public QObject {
 
  signals:
   void busy_changed();
+  /// Of all the runs of one row together.
+  void progressed(const QString& text, double fraction);
   /// A run has its row in the history.
   void run_started(int row);
   /// `partial` if it has only the urgent variants.
@@ -47,17 +55,19 @@ class Lab : public QObject {
     InputFiles files;
     bool partial = false;
     std::function<void(const RunState&)> done{};
-    /// The other parts of a series.
+    /// The other runs of its row.
     Series earlier{};
-    std::deque<Request> later{};
+    std::deque<Part> later{};
+    std::string name{};
   };
 
   void queue_run(Order order);
   void record_run(Order order, RunState state);
   void start_next();
+  void on_progressed(const QString& text, double fraction);
   void on_updated();
   void on_finished(const RunState& state);
-  RecordPtr record_of(const Order& order, const RunState& state, bool running) const;
+  Record record_of(const Order& order, const RunState& state, bool running) const;
 
   Client client_;
   History history_;

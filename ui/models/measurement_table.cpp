@@ -37,13 +37,12 @@ QString describe_measurement(const Run& run, const Measurement& measurement) {
 
 void MeasurementTable::set_run(const Run& run) {
   beginResetModel();
-  columns_ = table_columns(run);
+  run_ = run;
+  columns_ = table_columns(run_);
   rows_.clear();
-  const Contenders sides = contenders(run);
-  for (const auto& m : run.measurements) {
-    if (m.status == Status::Unsupported) continue;
-    rows_.push_back(
-        {table_row(run, m), describe_measurement(run, m), m.faulty(), &m == sides.cpu || &m == sides.gpu});
+  const Contenders sides = contenders(run_);
+  for (const auto& m : run_.measurements) {
+    if (m.status != Status::Unsupported) rows_.push_back({&m, &m == sides.cpu || &m == sides.gpu});
   }
   endResetModel();
 }
@@ -64,10 +63,12 @@ QVariant MeasurementTable::alignment(int column) const {
 QVariant MeasurementTable::data(const QModelIndex& index, int role) const {
   if (!index.isValid()) return {};
   const Row& row = rows_.at(index.row());
+  if (row.cells.empty()) row.cells = table_row(run_, *row.measurement);
   if (role == Qt::DisplayRole) return qt(row.cells.at(index.column()));
-  if (role == Qt::ToolTipRole) return tooltip(row.tip);
+  if (role == Qt::ToolTipRole) return tooltip(describe_measurement(run_, *row.measurement));
   if (role == Qt::TextAlignmentRole) return alignment(index.column());
-  if (role == Qt::ForegroundRole && row.faulty) return QApplication::palette().brush(error_role);
+  if (role == Qt::ForegroundRole && row.measurement->faulty())
+    return QApplication::palette().brush(error_role);
   if (role == Qt::FontRole && row.in_headline) {
     QFont bold;
     bold.setBold(true);

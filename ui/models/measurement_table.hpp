@@ -23,14 +23,15 @@ class MeasurementTable : public QAbstractTableModel {
 
  private:
   struct Row {
-    std::vector<std::string> cells;
-    QString tip;
-    bool faulty;
+    const Measurement* measurement;
     bool in_headline;
+    /// Made when they are first asked for.
+    mutable std::vector<std::string> cells{};
   };
 
   QVariant alignment(int column) const;
 
+  Run run_;
   std::vector<Column> columns_;
   std::vector<Row> rows_;
 };

@@ -1,62 +1,88 @@
 #include "ui/panels/headline_panel.hpp"
 
-#include <QFileInfo>
 #include <QVBoxLayout>
 
-#include "compute/core/headline.hpp"
-#include "compute/core/machine_report.hpp"
 #include "compute/core/text.hpp"
+#include "ui/models/record_text.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
 
 namespace gpulab {
 
 HeadlinePanel::HeadlinePanel()
-    : sentence_(plain_label("headline", "How much faster is it, really?")),
-      qualifiers_(plain_label("qualifiers", "Press Run to find out.")),
+    : sentence_(plain_label("headline")),
+      qualifiers_(plain_label("qualifiers")),
       details_(plain_label("details")),
-      warning_(plain_label("warning")) {
+      warning_(plain_label("warning")),
+      stamp_(plain_label("stamp")),
+      details_row_(new QHBoxLayout) {
   scale_font(sentence_, 1.85, true);
   scale_font(qualifiers_, 1.3, false);
   scale_font(warning_, 1.1, true);
+  scale_font(stamp_, 1, true);
   details_->setForegroundRole(muted_role);
   warning_->setForegroundRole(error_role);
-  warning_->hide();
+  stamp_->setAutoFillBackground(true);
+  stamp_->setBackgroundRole(QPalette::Highlight);
+  stamp_->setForegroundRole(QPalette::HighlightedText);
+  stamp_->setContentsMargins(6, 1, 6, 1);
+  for (QLabel* label : {stamp_, sentence_, qualifiers_, details_, warning_}) {
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setMinimumWidth(1);
+  }
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(4, 2, 4, 2);
   layout->setSpacing(2);
-  for (QLabel* label : {sentence_, qualifiers_, details_, warning_}) {
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    layout->addWidget(label);
-  }
+  for (QLabel* label : {stamp_, sentence_, qualifiers_}) layout->addWidget(label);
+  details_row_->addWidget(details_, 1);
+  layout->addLayout(details_row_);
+  layout->addWidget(warning_);
+  show_run(nullptr);
 }
 
-void HeadlinePanel::show_record(const Record& record, const Series& series) {
-  const Run& run = record.run();
+void HeadlinePanel::add_beside_details(QWidget* widget) {
+  details_row_->addWidget(widget, 0, Qt::AlignBottom);
+}
+
+void HeadlinePanel::show_run(const Shown* shown, bool above_live_figures) {
+  if (shown == nullptr) {
+    show_answer({"How much faster is it, really?", {"Press Run to find out."}, {}, {}}, {}, {});
+    return;
+  }
+  const Run& run = shown->run();
   Headline answer = headline(run);
-  if (record.running) {
+  if (shown->part->running) {
     // Until the last variant is in, any speedup would be against a baseline that may yet be beaten.
     answer.sentence = "Measuring…";
     answer.qualifiers = {"workload " + run.request.workload + ", " + run.summary};
     answer.details.clear();
-  } else if (record.state.stopped) {
+  } else if (shown->part->state.stopped) {
     answer.qualifiers.emplace_back("stopped early");
   }
-  std::string where = devices_of(run, record.environment);
-  if (!record.origin.isEmpty()) {
-    where = "Recorded, from " + QFileInfo(record.origin).fileName().toStdString() + ": " + where;
-  }
-  sentence_->setText(qt(answer.sentence));
-  qualifiers_->setText(capitalized(qt(join(answer.qualifiers, "  ·  "))));
-  details_->setText(qt((answer.details.empty() ? "" : answer.details.front() + "\n") + where));
-  details_->setToolTip(tooltip(qt(join(answer.details, "\n") + "\nIn brackets: 95% intervals.")));
   std::vector<std::string> warnings;
-  for (const Run& part : series) {
+  for (const Run& part : shown->series) {
     const std::string warning = headline(part).warning;
     if (!warning.empty())
-      warnings.push_back(warning + (series.size() > 1 ? " on " + series_value(part) : ""));
+      warnings.push_back(warning + (shown->series.size() > 1 ? " on " + series_value(part) : ""));
   }
-  set_or_hide(warning_, qt(join(warnings, "; ")));
+  answer.warning = join(warnings, "; ");
+  QString stamp = stamp_of(*shown->whole);
+  if (above_live_figures && !stamp.isEmpty()) stamp += ". The tab beneath is about this machine, now.";
+  show_answer(answer, machine_of(*shown->whole, run), stamp);
+}
+
+void HeadlinePanel::show_answer(const Headline& answer, const QString& machine, const QString& stamp) {
+  constexpr int most_warning_characters = 300;
+  set_or_hide(stamp_, stamp);
+  sentence_->setText(qt(answer.sentence));
+  qualifiers_->setText(capitalized(qt(join(answer.qualifiers, "  ·  "))));
+  details_->setText(qt(answer.details.empty() ? "" : answer.details.front() + "\n") + machine);
+  details_->setToolTip(tooltip(
+      answer.details.empty() ? "" : qt(join(answer.details, "\n") + "\nIn brackets: 95% intervals.")));
+  const QString warning = qt(answer.warning);
+  set_or_hide(warning_, warning.size() > most_warning_characters ? warning.left(most_warning_characters) + "…"
+                                                                 : warning);
+  warning_->setToolTip(tooltip(warning));
 }
 
 }  // namespace gpulab

@@ -2,8 +2,10 @@
 
 #include <QWidget>
 
-#include "ui/models/record.hpp"
+#include "compute/core/headline.hpp"
+#include "ui/pages/shown.hpp"
 
+class QHBoxLayout;
 class QLabel;
 
 namespace gpulab {
@@ -15,14 +17,19 @@ class HeadlinePanel : public QWidget {
  public:
   HeadlinePanel();
 
-  /// `series` holds the record's run and its fellows, whose faults are not to be missed.
-  void show_record(const Record& record, const Series& series);
+  /// With the faults of its whole series. Null for no run.
+  void show_run(const Shown* shown, bool above_live_figures = false);
+  /// `stamp` is empty for figures that a window measured.
+  void show_answer(const Headline& answer, const QString& machine, const QString& stamp);
+  void add_beside_details(QWidget* widget);
 
  private:
   QLabel* sentence_;
   QLabel* qualifiers_;
   QLabel* details_;
   QLabel* warning_;
+  QLabel* stamp_;
+  QHBoxLayout* details_row_;
 };
 
 }  // namespace gpulab

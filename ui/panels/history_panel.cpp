@@ -1,6 +1,8 @@
 #include "ui/panels/history_panel.hpp"
 
 #include <QListView>
+#include <QMenu>
+#include <QToolButton>
 #include <QVBoxLayout>
 
 #include "ui/text.hpp"
@@ -13,22 +15,34 @@ constexpr int width_in_characters = 29;
 
 }  // namespace
 
-HistoryPanel::HistoryPanel(History& history) : history_(history), list_(new QListView) {
+HistoryPanel::HistoryPanel(History& history)
+    : history_(history), list_(new QListView), more_(new QToolButton) {
   QLabel* title = plain_label({}, "History");
   scale_font(title, 1, true);
   QLabel* hint = plain_label(
-      {}, "Each run is kept here. Click one to see it again; double-click to reuse its settings.");
+      {}, "Runs are kept, also after you quit. Right-click one to name, repeat, compare or delete it.");
   hint->setForegroundRole(muted_role);
   list_->setObjectName("history");
   list_->setAccessibleName("History");
   list_->setModel(&history);
   list_->setSpacing(3);
+  list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
+  list_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
+  list_->setLayoutMode(QListView::Batched);
+  list_->setContextMenuPolicy(Qt::CustomContextMenu);
+  more_->setText("Actions ");
+  more_->setAccessibleName("What to do with the selected runs");
+  more_->setAutoRaise(true);
+  more_->setPopupMode(QToolButton::InstantPopup);
   list_->setWordWrap(true);
   list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   setMinimumWidth(width_in_characters * fontMetrics().averageCharWidth());
   auto* layout = new QVBoxLayout(this);
-  layout->setContentsMargins(2, 8, 8, 0);
-  layout->addWidget(title);
+  layout->setContentsMargins(2, 4, 8, 0);
+  auto* top = new QHBoxLayout;
+  top->addWidget(title, 1);
+  top->addWidget(more_);
+  layout->addLayout(top);
   layout->addWidget(list_, 1);
   layout->addWidget(hint);
 
@@ -41,12 +55,30 @@ HistoryPanel::HistoryPanel(History& history) : history_(history), list_(new QLis
   });
 }
 
+void HistoryPanel::set_menu(QMenu* menu) {
+  more_->setMenu(menu);
+  connect(list_, &QWidget::customContextMenuRequested, menu,
+          [this, menu](QPoint place) { menu->popup(list_->viewport()->mapToGlobal(place)); });
+}
+
 void HistoryPanel::select(int row) {
-  list_->setCurrentIndex(history_.index(row));
+  const bool moves = list_->currentIndex().row() != row;
+  list_->selectionModel()->setCurrentIndex(history_.index(row), QItemSelectionModel::ClearAndSelect);
+  if (row < 0) list_->clearSelection();
+  if (!moves) announce();
+}
+
+std::vector<RecordPtr> HistoryPanel::selection() const {
+  std::vector<RecordPtr> records;
+  for (int row = history_.rowCount() - 1; row >= 0; --row) {
+    if (list_->selectionModel()->isRowSelected(row) && !history_.at(row)->running)
+      records.push_back(history_.at(row));
+  }
+  return records;
 }
 
 void HistoryPanel::announce() {
-  if (const RecordPtr record = history_.at(list_->currentIndex().row())) emit selected(record);
+  emit selected(history_.at(list_->currentIndex().row()));
 }
 
 }  // namespace gpulab

@@ -5,6 +5,8 @@
 #include "ui/models/history.hpp"
 
 class QListView;
+class QMenu;
+class QToolButton;
 
 namespace gpulab {
 
@@ -14,10 +16,15 @@ class HistoryPanel : public QWidget {
  public:
   explicit HistoryPanel(History& history);
 
+  /// That row alone, and announces it. -1 for none.
   void select(int row);
+  /// The selected records that are not running, oldest first.
+  std::vector<RecordPtr> selection() const;
+  /// What can be done with the selection. It is also the list's context menu.
+  void set_menu(QMenu* menu);
 
  signals:
-  /// Also when the selected run gets a new result, or is clicked again.
+  /// Also when the selected record changes, or is clicked again. Null when there is none.
   void selected(const gpulab::RecordPtr& record);
   void reuse_requested(const gpulab::RecordPtr& record);
 
@@ -26,6 +33,7 @@ class HistoryPanel : public QWidget {
 
   History& history_;
   QListView* list_;
+  QToolButton* more_;
 };
 
 }  // namespace gpulab

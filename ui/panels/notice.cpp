@@ -1,6 +1,8 @@
 #include "ui/panels/notice.hpp"
 
+#include <QAction>
 #include <QHBoxLayout>
+#include <QPushButton>
 #include <QToolButton>
 
 #include "ui/text.hpp"
@@ -24,6 +26,13 @@ Notice::Notice(const QString& name, bool is_error) : label_(plain_label(name)) {
   layout->addWidget(label_, 1);
   layout->addWidget(dismiss);
   hide();
+}
+
+void Notice::offer(QAction* action) {
+  auto* button = new QPushButton(action->text());
+  button->setObjectName(label_->objectName() + "_offer");
+  connect(button, &QPushButton::clicked, action, &QAction::trigger);
+  dynamic_cast<QHBoxLayout&>(*layout()).insertWidget(1, button);
 }
 
 void Notice::say(const QString& text) {

@@ -15,6 +15,8 @@ class Notice : public QFrame {
 
   /// Empty text hides it.
   void say(const QString& text);
+  /// A button that goes with the text.
+  void offer(QAction* action);
 
  private:
   QLabel* label_;

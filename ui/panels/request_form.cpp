@@ -40,7 +40,8 @@ RequestForm::RequestForm(Client& client)
       workload_slot_(new QWidget),
       scroll_(new QScrollArea),
       needs_(plain_label("needs", "Starting the engine…")),
-      run_(new QPushButton("Run")) {
+      run_(new QPushButton("Run")),
+      run_everything_(new QPushButton("Run everything")) {
   scroll_->setWidget(make_fields());
   scroll_->setWidgetResizable(true);
   scroll_->setFrameShape(QFrame::NoFrame);
@@ -59,11 +60,20 @@ RequestForm::RequestForm(Client& client)
   run_->setEnabled(false);
   scale_font(run_, 1.25, true);
   connect(run_, &QPushButton::clicked, this, &RequestForm::run_requested);
+  run_everything_->setObjectName("run_everything");
+  run_everything_->setToolTip(tooltip(
+      "Measure the machine's ceilings and every classic preset, and sum them up. It takes a few minutes."));
+  run_everything_->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Preferred);
+  run_everything_->setEnabled(false);
+  connect(run_everything_, &QPushButton::clicked, this, &RequestForm::suite_requested);
 
+  auto* buttons = new QHBoxLayout;
+  buttons->addWidget(run_, 3);
+  buttons->addWidget(run_everything_, 2);
   auto* foot = new QVBoxLayout;
   foot->setContentsMargins(10, 0, 10, 6);
   foot->addWidget(needs_);
-  foot->addWidget(run_);
+  foot->addLayout(buttons);
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins({});
   layout->addWidget(scroll_, 1);
@@ -229,6 +239,7 @@ void RequestForm::show_answer(bool valid, const QString& text) {
 void RequestForm::set_running(bool running) {
   running_ = running;
   run_->setEnabled(valid_ && !running);
+  run_everything_->setEnabled(workload_ != nullptr && !running);
   run_->setText(running ? "Running…" : "Run");
 }
 

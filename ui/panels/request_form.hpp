@@ -43,6 +43,7 @@ class RequestForm : public QWidget {
   /// The engine has answered about the latest change. `live` if the Differences tab should follow it.
   void checked(bool live);
   void run_requested();
+  void suite_requested();
   void open_requested(const std::string& input);
 
  private:
@@ -65,6 +66,7 @@ class RequestForm : public QWidget {
   QScrollArea* scroll_;
   QLabel* needs_;
   QPushButton* run_;
+  QPushButton* run_everything_;
   bool valid_ = false;
   // From the last answer, and kept while the next is awaited: clicking Run can itself end an edit.
   bool outputs_are_small_ = false;

@@ -39,7 +39,9 @@ void StagePanel::show_record(const RecordPtr& record) {
 
 void StagePanel::show_chosen() {
   const std::string key = variant_->currentData().toString().toStdString();
-  chart_->show_bars(stage_bars(*find_by(record_->run().measurements, &Measurement::key, key)));
+  BarData bars = stage_bars(*find_by(record_->run().measurements, &Measurement::key, key));
+  bars.title += ": " + variant_->currentText();
+  chart_->show_bars(bars);
 }
 
 }  // namespace gpulab

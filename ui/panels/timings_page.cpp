@@ -1,16 +1,16 @@
 #include "ui/panels/timings_page.hpp"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QGridLayout>
 #include <QScrollArea>
 
 #include "compute/core/advice.hpp"
 #include "compute/core/headline.hpp"
+#include "compute/core/scaling.hpp"
 #include "compute/core/table.hpp"
 #include "compute/core/text.hpp"
 #include "ui/charts/bar_chart.hpp"
 #include "ui/models/background.hpp"
+#include "ui/models/record_text.hpp"
 #include "ui/panels/compact_table.hpp"
 #include "ui/panels/stage_panel.hpp"
 #include "ui/text.hpp"
@@ -19,21 +19,13 @@ namespace gpulab {
 namespace {
 
 constexpr QSize thumbnail_size(420, 280);
+constexpr int lines_when_scrolling = 28;
 
-QString legend_html(const BarData& bars, bool is_transfer) {
+QString legend_html(const BarData& bars) {
   QStringList entries;
-  for (const auto& [which, name] : {std::pair{Ink::Cpu, "CPU"},
-                                    {Ink::Gpu, is_transfer ? "between host and GPU" : "GPU, kernel only"},
-                                    {Ink::GpuWithTransfers, "GPU, with transfers"},
-                                    {Ink::GpuWithPlainCopies, "GPU, with plain cudaMemcpy"}}) {
-    const auto has_ink = [wanted = which](const BarRow& row) {
-      return std::ranges::count(row.bars, wanted, &Bar::ink) > 0;
-    };
-    if (std::ranges::any_of(bars.rows, has_ink)) {
-      entries.push_back(QString("<span style='color:%1'>■</span> %2").arg(ink(which).name(), name));
-    }
-  }
-  entries.push_back("|–| 95% interval");
+  for (const LegendEntry& entry : bars.legend)
+    entries.push_back((entry.ink ? "<span style='color:" + ink(*entry.ink).name() + "'>■</span> " : "|–| ") +
+                      entry.text);
   return entries.join(" &nbsp; &nbsp; ");
 }
 
@@ -57,9 +49,9 @@ TimingsPage::TimingsPage()
     : input_picture_(new QLabel),
       intent_(plain_label("intent")),
       charts_(new QWidget),
-      times_(new BarChart("time_chart")),
-      speedups_(new BarChart("speedup_chart")),
-      series_(new BarChart("series_chart")),
+      times_(new BarChart("time_chart", true)),
+      speedups_(new BarChart("speedup_chart", true)),
+      series_(new BarChart("series_chart", true)),
       legend_(rich_label("legend")),
       part_(plain_label("part_title")),
       table_(new QTableView),
@@ -107,7 +99,7 @@ QWidget* TimingsPage::make_results() {
 
   make_compact(table_, "table", "Measurements");
   table_->setModel(&model_);
-  table_->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+  table_->horizontalHeader()->setResizeContentsPrecision(BarData::most_rows);
   table_->setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
   table_->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
   scale_font(part_, 1, true);
@@ -131,17 +123,18 @@ QWidget* TimingsPage::make_results() {
 
 void TimingsPage::show_charts(const Series& series) {
   const Run& run = record_->run();
-  const bool several = series.size() > 1;
+  const bool several = series.size() > 1 && !is_sweep(series);
   series_->setVisible(several);
   for (BarChart* chart : {times_, speedups_}) chart->setVisible(!several);
   set_or_hide(part_, several ? qt("In full: " + run.request.series_key + " " + series_value(run)) : "");
-  if (several) {
-    series_->show_bars(series_bars(series));
-  } else {
-    times_->show_bars(time_bars(run, record_->state.jobs));
-    speedups_->show_bars(speedup_bars(run, record_->state.jobs));
-  }
-  legend_->setText(legend_html((several ? series_ : times_)->bars(), run.is_transfer));
+  const BarData times = several ? series_bars(series) : time_bars(run, record_->state.jobs);
+  (several ? series_ : times_)->show_bars(times);
+  if (!several) speedups_->show_bars(speedup_bars(run, record_->state.jobs));
+  legend_->setText(legend_html(times));
+}
+
+bool TimingsPage::shows_series() const {
+  return !series_->isHidden();
 }
 
 void TimingsPage::show_table() {
@@ -152,13 +145,19 @@ void TimingsPage::show_table() {
   header->setSectionResizeMode(0, QHeaderView::ResizeToContents);
   header->setSectionResizeMode(check_column, QHeaderView::Fixed);
   table_->setColumnWidth(check_column, fontMetrics().horizontalAdvance("  expected-failure  "));
+  const bool scrolls = std::cmp_greater(model_.rowCount(), BarData::most_rows);
+  table_->setVerticalScrollBarPolicy(scrolls ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAlwaysOff);
+  table_->setMaximumHeight(scrolls ? lines_when_scrolling * fontMetrics().height() : QWIDGETSIZE_MAX);
   table_->updateGeometry();
 }
 
-void TimingsPage::show_record(const RecordPtr& record, const Series& series) {
-  record_ = record;
+void TimingsPage::show_run(const Shown* shown) {
+  record_ = shown != nullptr ? shown->part : nullptr;
+  setCurrentIndex(record_ ? 1 : 0);
+  if (!record_) return;
+  const RecordPtr& record = record_;
   const Run& run = record->run();
-  show_charts(series);
+  show_charts(shown->series);
   show_table();
   stages_->show_record(record);
   std::vector<std::string> notes = table_footnotes(run);
@@ -167,7 +166,7 @@ void TimingsPage::show_record(const RecordPtr& record, const Series& series) {
   set_or_hide(footnotes_, qt(join(notes, "\n")));
   set_or_hide(why_, record->running ? "" : why_html(advice(run, record->environment)));
   set_or_hide(report_, report_html(run.report));
-  setCurrentIndex(1);
+  for (Chart* chart : findChildren<Chart*>()) chart->set_stamp(stamp_of(*record));
 }
 
 void TimingsPage::show_intent(const QString& text, bool has_picture) {
@@ -188,16 +187,6 @@ void TimingsPage::show_input(const Tensor& image) {
         input_picture_->setPixmap(QPixmap::fromImage(thumbnail));
       },
       [this](const QString& /*why*/) { input_picture_->clear(); });
-}
-
-QString TimingsPage::copy() {
-  if (!record_) return {};
-  if (table_->hasFocus()) {
-    QApplication::clipboard()->setText(qt(table_text(record_->run())));
-    return "the table";
-  }
-  QApplication::clipboard()->setPixmap(charts_->grab());
-  return "the charts";
 }
 
 }  // namespace gpulab

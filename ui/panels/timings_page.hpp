@@ -3,6 +3,7 @@
 #include <QStackedWidget>
 
 #include "ui/models/measurement_table.hpp"
+#include "ui/pages/shown.hpp"
 
 class QLabel;
 class QTableView;
@@ -19,14 +20,13 @@ class TimingsPage : public QStackedWidget {
  public:
   TimingsPage();
 
-  /// If `series` has several runs, one chart of them all takes the place of this one's charts.
-  void show_record(const RecordPtr& record, const Series& series);
+  /// Null for none. In a preset's series, one chart of all its runs takes the place of this one's charts.
+  void show_run(const Shown* shown);
+  bool shows_series() const;
   /// Says what Run would do, until there is a result.
   void show_intent(const QString& text, bool has_picture);
   /// What Run would work on, shown until there is a result.
   void show_input(const Tensor& image);
-  /// The table as text if it has the focus, and otherwise the charts as a picture. Returns which, or nothing.
-  QString copy();
 
  private:
   QWidget* make_empty_state();

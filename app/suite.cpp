@@ -1,0 +1,42 @@
+#include "compute/core/suite.hpp"
+
+#include "app/campaign.hpp"
+#include "app/run_options.hpp"
+#include "app/run_text.hpp"
+#include "app/verbs.hpp"
+#include "compute/core/machine_report.hpp"
+#include "ui/models/recorded.hpp"
+
+namespace gpulab {
+
+int suite_verb(const QStringList& arguments) {
+  Options options(
+      "Usage: gpulab suite [OPTIONS]\n\nMeasures the machine's ceilings, runs every classic preset, and "
+      "grades "
+      "each line as pass, warn or fail.",
+      measuring_options());
+  options.parse(arguments, 0);
+  if (options.has("help")) {
+    print(options.help());
+    return exit_ok;
+  }
+  const Request common = measuring_request(options);
+  Campaign campaign(options);
+  for (const Request& request : suite_requests(common, campaign.client().workloads())) {
+    if (request.mode != Mode::Ceilings) {
+      campaign.run(request, {});
+      continue;
+    }
+    campaign.measure_ceilings(request);
+    if (campaign.refused()) return campaign.finish(common);
+  }
+  if (campaign.prints_text() && !campaign.runs().empty()) {
+    const Results results = campaign.results();
+    const auto lines = suite_summary(results, recorded_results());
+    print("Everything on " + devices_of(results.runs.back(), results.environment) + "\n\n" +
+          headline_text(suite_headline(lines)) + sheet_text(suite_sheet(lines)));
+  }
+  return campaign.finish(common);
+}
+
+}  // namespace gpulab

@@ -1,0 +1,167 @@
+#include "ui/charts/plot_painting.hpp"
+
+#include <QPainter>
+#include <QtMath>
+#include <set>
+
+#include "ui/theme.hpp"
+
+namespace gpulab {
+namespace {
+
+using Style = PlotCurve::Style;
+using Tone = PlacedLabel::Tone;
+
+double line_height(const QPainter& painter) {
+  return QFontMetricsF(painter.font()).height();
+}
+
+QColor translucent(QColor colour, int alpha) {
+  colour.setAlpha(alpha);
+  return colour;
+}
+
+void set_bold(QPainter& painter, bool bold) {
+  QFont font = painter.font();
+  font.setBold(bold);
+  painter.setFont(font);
+}
+
+/// A circle, a square, a triangle, a diamond and a triangle on its tip, in turn.
+void paint_shape(QPainter& painter, QPointF middle, double radius, int shape) {
+  constexpr std::array<std::pair<int, double>, 5> corners_and_turn{
+      {{0, 0}, {4, 45}, {3, 270}, {4, 0}, {3, 90}}};
+  const auto [corners, turn] = corners_and_turn.at(shape % corners_and_turn.size());
+  if (corners == 0) {
+    painter.drawEllipse(middle, radius, radius);
+    return;
+  }
+  QPolygonF polygon;
+  for (int i = 0; i < corners; ++i) {
+    const double angle = qDegreesToRadians(turn + 360.0 * i / corners);
+    polygon << middle + 1.3 * radius * QPointF(std::cos(angle), std::sin(angle));
+  }
+  painter.drawPolygon(polygon);
+}
+
+void paint_markers(QPainter& painter, const PlotCurve& curve, const PlotLayout& layout,
+                   const QPalette& palette) {
+  const double line = line_height(painter);
+  const bool crowded = static_cast<double>(curve.points.size()) * line / 3 > layout.plot.width();
+  const double radius = line * (crowded ? 0.08 : curve.style == Style::Markers ? 0.3 : 0.18);
+  std::set<std::pair<int, int>> taken;
+  for (const PlotPoint& point : curve.points) {
+    const QPointF middle = layout.at(point);
+    // A dot on top of another would only make a vector file larger.
+    if (crowded && !point.flagged && !taken.emplace(middle.x() / radius, middle.y() / radius).second)
+      continue;
+    painter.setPen(QPen(curve.colour, line / 10));
+    painter.setBrush(curve.dashed ? palette.color(QPalette::Base) : curve.colour);
+    if (!point.y && point.label.isEmpty()) {
+      const double arm = line / 4;
+      for (const QPointF half : {QPointF(arm, arm), QPointF(arm, -arm)})
+        painter.drawLine(middle - half, middle + half);
+      continue;
+    }
+    if (point.y && curve.style == Style::Markers)
+      painter.drawLine(layout.at(point.x, point.y->low), layout.at(point.x, point.y->high));
+    paint_shape(painter, middle, radius, curve.shape);
+    if (!point.flagged) continue;
+    painter.setPen(QPen(palette.color(error_role), line / 8));
+    painter.setBrush(Qt::NoBrush);
+    painter.drawEllipse(middle, line / 2, line / 2);
+  }
+}
+
+void paint_columns(QPainter& painter, const PlotCurve& curve, const PlotLayout& layout) {
+  const double line = line_height(painter);
+  for (std::size_t i = 0; i + 1 < curve.points.size(); ++i) {
+    if (curve.points[i].y->median == 0) continue;
+    // One sample in thousands must still show.
+    const double top = std::min(layout.at(curve.points[i]).y(), layout.plot.bottom() - line / 6);
+    const QRectF column(QPointF(layout.at(curve.points[i]).x(), top),
+                        QPointF(layout.at(curve.points[i + 1]).x(), layout.plot.bottom()));
+    painter.fillRect(column.adjusted(0, 0, -std::min(line / 14, column.width() / 4), 0), curve.colour);
+  }
+}
+
+void write_along(QPainter& painter, const QLineF& along, const QString& text, double offset) {
+  const double line = line_height(painter);
+  painter.save();
+  painter.translate(along.p1());
+  painter.rotate(-along.angle());
+  painter.drawText(QRectF(0, offset * line, along.length(), line), Qt::AlignCenter | Qt::TextDontClip, text);
+  painter.restore();
+}
+
+QString axis_title(const PlotAxis& axis, const PlotScale& scale) {
+  return axis.title + (scale.logarithmic() && !axis.title.isEmpty() ? ", log scale" : "");
+}
+
+}  // namespace
+
+void paint_beneath(QPainter& painter, const PlotData& data, const PlotLayout& layout,
+                   const QPalette& palette) {
+  const double stroke = line_height(painter) / 14;
+  const QColor grid = palette.color(QPalette::Midlight);
+  painter.setPen(QPen(grid, 0.8 * stroke));
+  for (const PlotTick& tick : layout.x_ticks)
+    painter.drawLine(layout.line_of({PlotMark::Kind::Landmark, tick.value, {}}));
+  for (const PlotTick& tick : layout.y_ticks)
+    painter.drawLine(layout.line_of({PlotMark::Kind::Level, tick.value, {}}));
+  if (!layout.lane.isEmpty()) painter.fillRect(layout.lane, translucent(grid, 110));
+  for (const PlotCurve& curve : data.curves) {
+    if (curve.style == Style::Columns) paint_columns(painter, curve, layout);
+  }
+  for (const PlotMark& mark : data.marks) {
+    const bool quiet = mark.kind == PlotMark::Kind::Landmark;
+    painter.setPen(QPen(mark.colour.isValid() ? mark.colour : palette.color(muted_role), 1.3 * stroke,
+                        quiet ? Qt::DotLine : Qt::SolidLine));
+    painter.drawLine(layout.line_of(mark));
+  }
+  for (const PlacedLabel& label : layout.labels) {
+    painter.setPen(QPen(label.colour, 0.6 * stroke,
+                        label.thread && label.thread->length() > 60 * stroke ? Qt::DotLine : Qt::SolidLine));
+    if (label.thread && !label.underlined) painter.drawLine(*label.thread);
+  }
+}
+
+void paint_above(QPainter& painter, const PlotData& data, const PlotLayout& layout, const QPalette& palette,
+                 double width) {
+  const double line = line_height(painter);
+  const QRectF& plot = layout.plot;
+  for (const PlotCurve& curve : data.curves) {
+    if (curve.style != Style::Limit && curve.style != Style::Columns)
+      paint_markers(painter, curve, layout, palette);
+    if (curve.style != Style::Limit || curve.points.size() < 2) continue;
+    const QLineF slope(layout.at(curve.points[0]), layout.at(curve.points[1]));
+    painter.setPen(palette.color(muted_role));
+    const double length = QFontMetricsF(painter.font()).horizontalAdvance(curve.points[0].label) + 2 * line;
+    if (length <= slope.length() + line)
+      write_along(painter, {slope.p1(), slope.pointAt(length / slope.length())}, curve.points[0].label,
+                  -1.15);
+  }
+  for (const PlacedLabel& label : layout.labels) {
+    if (plot.contains(label.box.center()))
+      painter.fillRect(label.box, translucent(palette.color(QPalette::Base), 205));
+    set_bold(painter, label.tone >= Tone::Bold);
+    painter.setPen(palette.color(label.tone == Tone::Quiet   ? muted_role
+                                 : label.tone == Tone::Alarm ? error_role
+                                                             : QPalette::Text));
+    painter.drawText(label.box, Qt::AlignCenter | Qt::TextDontClip, label.text);
+  }
+  for (const PlacedLabel& label : layout.labels) {
+    painter.setPen(QPen(label.colour, line / 11));
+    if (label.underlined) painter.drawLine(*label.thread);
+  }
+  set_bold(painter, false);
+  painter.setPen(palette.color(muted_role));
+  write_along(painter, {plot.bottomLeft(), plot.bottomRight()}, axis_title(data.x, layout.x), 1.6);
+  write_along(painter, {0, plot.bottom(), 0, plot.top()}, axis_title(data.y, layout.y), 0.1);
+  set_bold(painter, true);
+  painter.setPen(palette.color(QPalette::Text));
+  painter.drawText(QRectF(0, 0, width, 1.6 * line), Qt::AlignCenter,
+                   QFontMetricsF(painter.font()).elidedText(data.title, Qt::ElideRight, width));
+}
+
+}  // namespace gpulab

@@ -1,0 +1,258 @@
+#include "ui/export/report.hpp"
+
+#include <QCoreApplication>
+#include <QPointer>
+
+#include "compute/core/advice.hpp"
+#include "compute/core/command_line.hpp"
+#include "compute/core/machine_report.hpp"
+#include "compute/core/roofline.hpp"
+#include "compute/core/table.hpp"
+#include "ui/export/report_map.hpp"
+#include "ui/inspector/check_summary.hpp"
+#include "ui/inspector/run_subject.hpp"
+#include "ui/models/background.hpp"
+#include "ui/models/input_matching.hpp"
+#include "ui/models/record_text.hpp"
+#include "ui/pages/breakdown_content.hpp"
+#include "ui/pages/roofline_content.hpp"
+#include "ui/pages/scaling_content.hpp"
+#include "ui/pages/suite_content.hpp"
+#include "ui/text.hpp"
+
+namespace gpulab {
+namespace {
+
+// A page with more charts than these runs have is too large for a browser.
+constexpr int most_runs_in_full = 32;
+constexpr double small_point_bytes = 64 << 20;
+
+constexpr std::array method{
+    "Each variant runs once and is compared with a float64 reference before it is timed. A wrong result gets "
+    "no time. That first call is timed apart, and is in no median.",
+    "Kernel time is with the data already on the device. On a GPU it is taken with events, while the stream "
+    "is held so that launch cost is not counted, and with the L2 cache flushed unless the run's command says "
+    "--cache warm.",
+    "End to end, or with transfers, is the host's clock around upload, kernel and download, from and to "
+    "ordinary memory.",
+    "After a warm-up, samples are taken until the median's 95% interval is within 1% or the budget is spent. "
+    "The interval comes from order statistics. It describes that run, not the spread between runs.",
+    "A headline sets the fastest GPU variant against the fastest all-core CPU variant. Both must be right to "
+    "within rounding, at the data's own precision.",
+    "Ceilings are the best rates measured on the same machine as the results. They are not taken from a data "
+    "sheet."};
+
+}  // namespace
+
+Report::Report(RecordPtr record, Lab& lab)
+    : record_(std::move(record)),
+      lab_(lab),
+      page_("gpulab: " + record_name(*record_).toStdString()),
+      groups_(group_series(record_->runs())) {
+  plan();
+  next_step();
+}
+
+void Report::then(std::function<void()> write) {
+  steps_.emplace_back([this, write = std::move(write)] {
+    write();
+    next_step();
+  });
+}
+
+void Report::next_step() {
+  QTimer::singleShot(0, this, [this] {
+    emit progressed(static_cast<double>(done_) / static_cast<double>(steps_.size()));
+    if (done_ < steps_.size()) {
+      steps_[done_++]();
+    } else {
+      emit finished(page_.html());
+    }
+  });
+}
+
+void Report::plan() {
+  const Environment& environment = record_->environment;
+  page_.add_text("h1", "gpulab: " + record_name(*record_).toStdString());
+  page_.add_text("p", stamp_of(*record_).toStdString(), "banner");
+  page_.add_text("p", (machine_of(*record_) + ", " + date_of(*record_)).toStdString(), "quiet");
+  if (record_->state.stopped) page_.add_text("p", "It was stopped early, so results are missing.", "warning");
+  if (record_->is_suite()) {
+    steps_.emplace_back([this] {
+      in_background(
+          this, [record = record_] { return suite_content(*record); },
+          [this](const Content& summary) {
+            page_.add_headline(*summary.answer);
+            page_.add_table(summary.tables[0]);
+            next_step();
+          },
+          [this](const QString& why) {
+            page_.add_text("p", "There is no summary: " + why.toStdString(), "warning");
+            next_step();
+          });
+    });
+  }
+  for (const Series& series : groups_) plan_series(series, record_->size() == 1);
+  then([this, &environment] {
+    page_.add_text("h2", "Machine");
+    page_.add_text("pre", machine_report(environment, {}));
+    page_.add_table({"Measured ceilings", ceilings_sheet(environment)});
+    page_.add_text("h2", "Method");
+    page_.add_lines({method.begin(), method.end()});
+    if (!environment.recorded_with.empty())
+      page_.add_text("pre", "Recorded with: " + environment.recorded_with);
+    page_.add_text("p", "Made by gpulab " + QCoreApplication::applicationVersion().toStdString() + ".",
+                   "quiet");
+  });
+}
+
+void Report::plan_series(const Series& series, bool holds_tensors) {
+  then([this, &series] {
+    page_.add_text("h2", series_name(series[0]).toStdString());
+    page_.add_text("pre", command_line(whole_series(series[0].request)));
+  });
+  if (is_sweep(series)) {
+    plan_sweep(series);
+    return;
+  }
+  if (series.size() > 1 && runs_in_full_ < most_runs_in_full)
+    plan_chart(series_bars(series), machine_of(*record_, series[0]));
+  for (const Run& run : series) {
+    then([this, &run] {
+      page_.add_text("h3", run.summary);
+      page_.add_headline(headline(run));
+    });
+    const bool in_full = runs_in_full_++ < most_runs_in_full;
+    const QString machine = machine_of(*record_, run);
+    if (in_full) plan_chart(time_bars(run, {}), machine);
+    if (in_full && speedup_baseline(run) != nullptr) plan_chart(speedup_bars(run, {}), machine);
+    then([this, &run, in_full] {
+      page_.add_table({"Timings", run_sheet(run)});
+      page_.add_lines(advice(run, record_->environment));
+      page_.add_lines(table_footnotes(run), "quiet");
+      if (!in_full)
+        page_.add_text("p",
+                       "Only the first " + std::to_string(most_runs_in_full) + " runs have charts and maps.",
+                       "quiet");
+    });
+    if (!in_full) continue;
+    plan_run(run);
+    plan_map(run, holds_tensors);
+  }
+}
+
+void Report::plan_run(const Run& run) {
+  Table figures{"The workload's own figures", {{{"figure"}, {"value"}}}};
+  for (const ReportLine& line : run.report) figures.sheet.rows.push_back({line.label, line.text});
+  then([this, figures] { page_.add_table(figures); });
+  for (const Measurement* m : featured_stages(run)) {
+    BarData stages = stage_bars(*m);
+    stages.title += ": " + qt(run.label(*m));
+    plan_chart(stages, machine_of(*record_, run));
+  }
+  Content roofline = roofline_content(run, *record_);
+  roofline.tables.clear();  // The ceilings are given once, with the machine.
+  plan_content(roofline);
+  if (const Measurement* featured = featured_samples(run))
+    plan_content(breakdown_content(run, *record_, *featured, Scope::Kernel));
+}
+
+void Report::plan_sweep(const Series& sweep) {
+  Content content = scaling_words(sweep, *record_);
+  const bool in_full = runs_in_full_++ < most_runs_in_full;
+  for (const auto figure : {ScalingFigure::Speedup, ScalingFigure::Time, ScalingFigure::Throughput}) {
+    if (in_full)
+      content.charts.push_back({scaling_plot(sweep, record_->environment, figure, ScalingCurves::Fastest)});
+  }
+  if (in_full && has_both_sides(sweep))
+    content.charts.push_back(
+        {scaling_plot(sweep, record_->environment, ScalingFigure::Time, ScalingCurves::Kernels)});
+  plan_content(content);
+  // One map stands for the sweep: that of its last small point that can have one.
+  const auto mapped = std::find_if(sweep.rbegin(), sweep.rend(), [&](const Run& run) {
+    return run.working_set <= small_point_bytes &&
+           plan_rerun(run, record_->environment, lab_.client()).request.has_value();
+  });
+  if (in_full) plan_map(mapped == sweep.rend() ? sweep.front() : *mapped, false);
+}
+
+void Report::plan_content(const Content& content) {
+  if (content.answer) then([this, answer = *content.answer] { page_.add_headline(answer); });
+  then([this, lead = content.lead] { page_.add_lines(lead); });
+  for (const auto& row : content.charts) {
+    for (const ChartData& chart : row) plan_chart(chart, content.machine);
+  }
+  then([this, content] {
+    page_.add_lines(content.warnings, "warning");
+    page_.add_lines(content.sentences);
+    for (const Table& table : content.tables) page_.add_table(table);
+    page_.add_lines(content.notes, "quiet");
+  });
+}
+
+void Report::plan_chart(ChartData data, const QString& machine) {
+  then([this, data = std::move(data), machine] { page_.add_chart(data, machine); });
+}
+
+void Report::plan_map(const Run& run, bool holds_tensors) {
+  steps_.emplace_back([this, &run, holds_tensors] {
+    page_.add_table({"Differences from the float64 reference, at " + qt(run.summary), checks_sheet(run)});
+    const WorkloadInfo* workload =
+        find_by(lab_.client().workloads(), &WorkloadInfo::id, run.request.workload);
+    if (holds_tensors && workload != nullptr && !run.is_transfer &&
+        !held_outputs(*record_, *workload).empty()) {
+      draw_map(record_, "The map is of the timed run's own results.");
+    } else {
+      compute_map(run);
+    }
+  });
+}
+
+void Report::compute_map(const Run& run) {
+  const MapPlan plan = plan_rerun(run, record_->environment, lab_.client());
+  if (!plan.request) {
+    say_no_map(plan.why_not);
+    return;
+  }
+  const auto start = [this, request = *plan.request](const InputFiles& files) {
+    if (lab_.running()) {
+      say_no_map("the engine was busy with another run");
+      return;
+    }
+    lab_.run_aside(request, files, [this, files, alive = QPointer(this)](const RunState& state) {
+      if (!alive) return;
+      if (state.refusal || state.stopped) {
+        say_no_map(state.refusal ? state.refusal->reason : "it was stopped");
+        return;
+      }
+      const Environment& here = lab_.client().environment();
+      draw_map(std::make_shared<Record>(Record{state, here, files}),
+               "Results files hold no tensors, so for this map the variants ran once more when the report "
+               "was made, on " +
+                   devices_of(state.run, here) + ".");
+    });
+  };
+  in_background(
+      this, [paths = run.request.input_files] { return read_input_files(paths); }, start,
+      [this](const QString& why) { say_no_map(why.toStdString()); });
+}
+
+void Report::draw_map(const RecordPtr& holder, const std::string& source) {
+  const WorkloadInfo& workload =
+      *find_by(lab_.client().workloads(), &WorkloadInfo::id, holder->run().request.workload);
+  in_background(
+      this, [holder, workload] { return map_figure(*holder, workload); },
+      [this, source](const QByteArray& png) {
+        page_.add_picture(png, "png", "Two results and their difference map");
+        page_.add_text("p", source, "quiet");
+        next_step();
+      },
+      [this](const QString& why) { say_no_map(why.toStdString()); });
+}
+
+void Report::say_no_map(const std::string& why) {
+  page_.add_text("p", "There is no difference map: " + why + ".", "quiet");
+  next_step();
+}
+
+}  // namespace gpulab

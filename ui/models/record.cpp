@@ -1,0 +1,62 @@
+#include "ui/models/record.hpp"
+
+#include <QFile>
+
+#include "compute/core/errors.hpp"
+#include "compute/core/results_file.hpp"
+
+namespace gpulab {
+namespace {
+
+bool same_devices(const Environment& one, const Environment& other) {
+  return one.host == other.host && one.cpu.name == other.cpu.name && one.cpu.threads == other.cpu.threads &&
+         names_of(one.gpus, &GpuInfo::uuid) == names_of(other.gpus, &GpuInfo::uuid) &&
+         one.recorded_with.empty() && other.recorded_with.empty();
+}
+
+}  // namespace
+
+Record record_of(Results results, const QString& origin) {
+  if (results.runs.empty()) throw InputError(origin.toStdString() + ": it holds no runs");
+  Record record{.state = {}, .environment = std::move(results.environment), .origin = origin};
+  record.state.run = std::move(results.runs.back());
+  results.runs.pop_back();
+  record.earlier = std::move(results.runs);
+  return record;
+}
+
+Record read_record(const QString& path) {
+  QFile embedded(path);
+  if (!path.startsWith(":/") || !embedded.open(QIODevice::ReadOnly))
+    return record_of(read_results(QFile::encodeName(path).toStdString()), path);
+  return record_of(parse_results(embedded.readAll().toStdString(), path.toStdString()), path);
+}
+
+bool same_setup(const Environment& one, const Environment& other) {
+  return same_devices(one, other) && one.versions == other.versions;
+}
+
+Request request_for_here(Request request, const Environment& there, const Environment& here) {
+  if (same_devices(there, here)) return request;
+  request.devices.clear();
+  request.variants.clear();
+  request.threads = 0;
+  request.run_slow = false;
+  return request;
+}
+
+int shared_runs(const Record& one, const Record& other) {
+  int shared = 0;
+  for (int i = 0; i < one.size(); ++i) {
+    for (int j = 0; j < other.size(); ++j) {
+      if (one.at(i).request.workload != other.at(j).request.workload ||
+          one.at(i).parameters != other.at(j).parameters)
+        continue;
+      ++shared;
+      break;
+    }
+  }
+  return shared;
+}
+
+}  // namespace gpulab

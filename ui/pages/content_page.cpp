@@ -1,0 +1,238 @@
+#include "ui/pages/content_page.hpp"
+
+#include <QComboBox>
+#include <QEvent>
+#include <QPushButton>
+#include <QScrollArea>
+#include <QVBoxLayout>
+
+#include "compute/core/text.hpp"
+#include "ui/charts/bar_chart.hpp"
+#include "ui/charts/plot.hpp"
+#include "ui/pages/table_view.hpp"
+#include "ui/panels/parameter_field.hpp"
+#include "ui/text.hpp"
+
+namespace gpulab {
+namespace {
+
+// In lines of text. A little of what follows the plots stays in view, to show that there is more.
+constexpr int least_plot_height = 15;
+constexpr int left_in_view = 3;
+constexpr std::size_t most_lines = 60;
+
+void show_data(Chart& chart, const ChartData& data) {
+  if (const auto* bars = std::get_if<BarData>(&data)) {
+    dynamic_cast<BarChart&>(chart).show_bars(*bars);
+  } else {
+    dynamic_cast<Plot&>(chart).show_plot(std::get<PlotData>(data));
+  }
+}
+
+bool same_kinds(const Content& one, const Content& other) {
+  return std::ranges::equal(one.charts, other.charts, [](const auto& row, const auto& other_row) {
+    return std::ranges::equal(row, other_row, {}, &ChartData::index, &ChartData::index);
+  });
+}
+
+QString numbered(const QString& name, std::size_t index) {
+  return index == 0 ? name : name + QString::number(index + 1);
+}
+
+QString lines_of(std::vector<std::string> lines) {
+  if (const std::size_t count = lines.size(); count > most_lines) {
+    lines.resize(most_lines);
+    lines.push_back("… and " + std::to_string(count - most_lines) + " more.");
+  }
+  return qt(join(lines, "\n"));
+}
+
+}  // namespace
+
+std::unique_ptr<Chart> make_chart(const ChartData& data, const QString& name) {
+  std::unique_ptr<Chart> chart;
+  if (std::holds_alternative<BarData>(data)) {
+    chart = std::make_unique<BarChart>(name);
+  } else {
+    chart = std::make_unique<Plot>(name);
+  }
+  show_data(*chart, data);
+  return chart;
+}
+
+ContentPage::ContentPage(const QString& name)
+    : controls_(new QVBoxLayout),
+      scroll_(new QScrollArea),
+      advice_(plain_label(name + "_advice")),
+      buttons_(new QHBoxLayout),
+      lead_(plain_label(name + "_lead")),
+      chart_rows_(new QVBoxLayout),
+      warnings_(plain_label(name + "_warnings")),
+      sentences_(plain_label(name + "_sentences")),
+      table_rows_(new QVBoxLayout),
+      notes_(plain_label(name + "_notes")) {
+  setObjectName(name);
+  setAutoFillBackground(true);
+  setBackgroundRole(QPalette::Base);
+  advice_->setAlignment(Qt::AlignCenter);
+  advice_->setForegroundRole(muted_role);
+  scale_font(advice_, 1.15, false);
+  warnings_->setForegroundRole(error_role);
+  notes_->setForegroundRole(muted_role);
+  for (QLabel* label : {lead_, warnings_, sentences_, notes_}) {
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setMinimumWidth(1);
+  }
+  buttons_->addStretch();
+  buttons_->addStretch();
+
+  auto* body = new QWidget;
+  auto* layout = new QVBoxLayout(body);
+  layout->setContentsMargins(10, 2, 10, 8);
+  layout->addWidget(advice_);
+  layout->addLayout(buttons_);
+  layout->addWidget(lead_);
+  layout->addLayout(chart_rows_);
+  layout->addWidget(warnings_);
+  layout->addWidget(sentences_);
+  layout->addLayout(table_rows_);
+  layout->addWidget(notes_);
+  layout->addStretch(1);
+  scroll_->setFrameShape(QFrame::NoFrame);
+  scroll_->setWidgetResizable(true);
+  scroll_->setWidget(body);
+  scroll_->installEventFilter(this);
+  body->setBackgroundRole(QPalette::Base);
+
+  controls_->setContentsMargins(10, 6, 10, 0);
+  controls_->setSpacing(4);
+  auto* whole = new QVBoxLayout(this);
+  whole->setContentsMargins({});
+  whole->setSpacing(2);
+  whole->addLayout(controls_);
+  whole->addWidget(scroll_, 1);
+}
+
+QHBoxLayout* ContentPage::add_control_row() {
+  auto* row = new QHBoxLayout;
+  row->setSpacing(6);
+  controls_->addLayout(row);
+  return row;
+}
+
+QComboBox* ContentPage::make_choice(const QString& name, const QString& help, const QStringList& items) {
+  auto* choice = new QComboBox;
+  choice->setObjectName(name);
+  choice->setAccessibleName(help);
+  choice->setToolTip(tooltip(help));
+  choice->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+  choice->addItems(items);
+  ignore_passing_wheel(choice);
+  connect(choice, &QComboBox::activated, this, &ContentPage::refresh_when_seen, Qt::QueuedConnection);
+  return choice;
+}
+
+QPushButton* ContentPage::add_advice_button(const QString& name, const QString& text) {
+  auto* button = new QPushButton(text);
+  button->setObjectName(name);
+  buttons_->insertWidget(buttons_->count() - 1, button);
+  button->hide();
+  return button;
+}
+
+void ContentPage::follow(std::shared_ptr<const Shown> shown) {
+  shown_ = std::move(shown);
+  refresh_when_seen();
+}
+
+void ContentPage::refresh_when_seen() {
+  stale_ = !isVisible();
+  if (!stale_) refresh();
+}
+
+void ContentPage::showEvent(QShowEvent* event) {
+  QWidget::showEvent(event);
+  if (stale_) refresh_when_seen();
+}
+
+bool ContentPage::eventFilter(QObject* watched, QEvent* event) {
+  if (event->type() == QEvent::Resize || event->type() == QEvent::FontChange) fit_plots();
+  return QWidget::eventFilter(watched, event);
+}
+
+void ContentPage::present(Content content) {
+  const bool reusable = same_kinds(content_, content);
+  content_ = std::move(content);
+  if (!reusable) make_charts();
+  auto chart = charts_.begin();
+  for (const auto& row : content_.charts) {
+    for (const ChartData& one : row) {
+      if (reusable) show_data(**chart, one);
+      (*chart++)->set_stamp(content_.stamp);
+    }
+  }
+  fit_plots();
+  present_tables();
+  const int above_advice = (charts_.empty() && content_.tables.empty() ? 7 : 1) * fontMetrics().height();
+  advice_->setContentsMargins(0, above_advice, 0, 6);
+  set_or_hide(advice_, content_.advice);
+  set_or_hide(lead_, lines_of(content_.lead));
+  set_or_hide(warnings_, lines_of(content_.warnings));
+  set_or_hide(sentences_, lines_of(content_.sentences));
+  std::vector<std::string> notes = content_.notes;
+  if (content_.answer && content_.answer->details.size() > 1)  // The headline has room only for the first.
+    notes.insert(notes.begin(), content_.answer->details.begin() + 1, content_.answer->details.end());
+  set_or_hide(notes_, lines_of(notes));
+  emit presented();
+}
+
+void ContentPage::make_charts() {
+  qDeleteAll(std::exchange(charts_, {}));
+  while (QLayoutItem* row = chart_rows_->takeAt(0)) delete row;
+  for (const auto& row : content_.charts) {
+    auto* side_by_side = new QHBoxLayout;
+    chart_rows_->addLayout(side_by_side);
+    for (const ChartData& one : row) {
+      Chart* chart = make_chart(one, numbered(objectName() + "_chart", charts_.size())).release();
+      charts_.push_back(chart);
+      side_by_side->addWidget(chart, 1);
+      chart->show();
+      if (const auto* plot = qobject_cast<Plot*>(chart))
+        connect(plot, &Plot::chosen, this, &ContentPage::choose, Qt::QueuedConnection);
+    }
+  }
+}
+
+void ContentPage::present_tables() {
+  while (tables_.size() < content_.tables.size()) {
+    const auto [title, view] = tables_.emplace_back(
+        plain_label({}), new TableView(numbered(objectName() + "_table", tables_.size())));
+    scale_font(title, 1, true);
+    title->setContentsMargins(0, 4, 0, 0);
+    table_rows_->addWidget(title);
+    table_rows_->addWidget(view);
+    connect(view, &TableView::chosen, this, &ContentPage::choose, Qt::QueuedConnection);
+  }
+  for (std::size_t i = 0; i < tables_.size(); ++i) {
+    const bool used = i < content_.tables.size();
+    const bool needs_title =
+        used && (!charts_.empty() || content_.tables.size() > 1 || !content_.advice.isEmpty());
+    set_or_hide(tables_[i].first, needs_title ? content_.tables[i].title : "");
+    tables_[i].second->setVisible(used);
+    if (used) tables_[i].second->show_table(content_.tables[i]);
+  }
+}
+
+void ContentPage::fit_plots() {
+  const int line = fontMetrics().height();
+  int room = scroll_->height() - (left_in_view + static_cast<int>(content_.lead.size())) * line;
+  for (const Chart* chart : charts_) {
+    if (qobject_cast<const Plot*>(chart) == nullptr) room -= chart->sizeHint().height();
+  }
+  for (Chart* chart : charts_) {
+    if (qobject_cast<Plot*>(chart) != nullptr)
+      chart->setFixedHeight(std::max(room, least_plot_height * line));
+  }
+}
+
+}  // namespace gpulab

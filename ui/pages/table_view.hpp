@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QTableView>
+
+#include "ui/pages/content.hpp"
+
+namespace gpulab {
+
+/// A table as tall as its rows, whose long texts wrap. A very long one scrolls by itself.
+class TableView : public QTableView {
+  Q_OBJECT
+
+ public:
+  explicit TableView(const QString& name);
+
+  void show_table(Table table);
+  const Table& table() const;
+
+ signals:
+  void chosen(int target);
+
+ protected:
+  void resizeEvent(QResizeEvent* event) override;
+  void changeEvent(QEvent* event) override;
+
+ private:
+  class Model;
+
+  int target_at(const QModelIndex& index) const;
+  void fit();
+
+  Model* model_;
+};
+
+}  // namespace gpulab

@@ -1,0 +1,67 @@
+// What the current tab has to hand on, and whose figures those are.
+#include <QApplication>
+#include <QClipboard>
+#include <QTabWidget>
+
+#include "compute/core/table.hpp"
+#include "ui/inspector/check_summary.hpp"
+#include "ui/inspector/differences_page.hpp"
+#include "ui/models/record_text.hpp"
+#include "ui/pages/content_page.hpp"
+#include "ui/pages/table_view.hpp"
+#include "ui/panels/machine_page.hpp"
+#include "ui/panels/monitor_page.hpp"
+#include "ui/panels/timings_page.hpp"
+#include "ui/results_area.hpp"
+#include "ui/text.hpp"
+
+namespace gpulab {
+
+Exhibit ResultsArea::exhibit() const {
+  const QWidget* page = tabs_->currentWidget();
+  const QString here = devices_of(lab_.client().environment());
+  Exhibit exhibit{{tabs_->tabText(tabs_->currentIndex()), here}};
+  for (const Chart* chart : page->findChildren<Chart*>()) {
+    if (chart->isVisible()) exhibit.charts.push_back(chart);
+  }
+  const QWidget* focus = window()->focusWidget();
+  if (const ContentPage* content = content_page()) {
+    exhibit.caption = {content->content().subject, content->content().machine};
+    exhibit.tables = content->content().tables;
+    exhibit.focused_table = static_cast<int>(page->findChildren<TableView*>().indexOf(focus));
+  } else if (shown_ && (page == timings_ || (page == differences_ && !shows_files_))) {
+    const Run& run = shown_->run();
+    exhibit.caption = {run_name(run) + ": " + qt(run.summary), machine_of(*shown_->whole, run)};
+    exhibit.tables.push_back(page == timings_ ? Table{"Timings", run_sheet(run)}
+                                              : Table{"Differences from the reference", checks_sheet(run)});
+    if (page == timings_ && timings_->shows_series()) {
+      exhibit.caption.subject = series_name(run);
+      exhibit.tables[0].title += " of " + qt(run.summary);
+      exhibit.tables.push_back({"The whole series", series_sheet(shown_->series)});
+    }
+    if (qobject_cast<const QTableView*>(focus) != nullptr && page->isAncestorOf(focus))
+      exhibit.focused_table = 0;
+    if (page == differences_ &&
+        !exhibit.charts.empty()) {  // Growth is always computed here, whoever timed the run.
+      exhibit.caption.machine = here;
+      exhibit.tables.clear();
+    }
+  }
+  return exhibit;
+}
+
+QString ResultsArea::copy() {
+  if (tabs_->currentWidget() == machine_) {
+    machine_->copy();
+    return "the machine's report";
+  }
+  if (tabs_->currentWidget() == monitor_) {
+    QApplication::clipboard()->setPixmap(monitor_->grab());
+    return "the monitor";
+  }
+  if (!on_differences() || differences_->comparison() == nullptr) return copy_to_clipboard(exhibit());
+  QApplication::clipboard()->setPixmap(differences_->grab());
+  return "the comparison";
+}
+
+}  // namespace gpulab
