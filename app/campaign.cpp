@@ -14,6 +14,7 @@
 #include "compute/core/results_file.hpp"
 #include "compute/core/sweep.hpp"
 #include "compute/core/table.hpp"
+#include "compute/core/text.hpp"
 
 namespace gpulab {
 namespace {
@@ -29,11 +30,6 @@ int exit_code_of(const message::Refused& refusal) {
   using Cause = message::Refused::Cause;
   if (refusal.cause == Cause::BadInput) return exit_bad_input;
   return refusal.cause == Cause::NoDevice ? exit_no_gpu : exit_failed;
-}
-
-void make_anonymous(Environment& environment) {
-  environment.host.clear();
-  for (GpuInfo& gpu : environment.gpus) gpu.uuid = gpu.bus_id = "";
 }
 
 }  // namespace
@@ -58,7 +54,8 @@ Campaign::Campaign(const Options& options) : options_(options), client_(options.
 }
 
 bool Campaign::prints_text() const {
-  return options_.text("json") != "-" && options_.text("csv") != "-";
+  return options_.text("json") != "-" && options_.text("csv") != "-" &&
+         !(options_.has("ptx") && options_.text("ptx") == "-");
 }
 
 bool Campaign::is_possible(const Request& request, const Tensors& inputs) {
@@ -83,6 +80,27 @@ bool Campaign::is_possible(const Request& request, const Tensors& inputs) {
 void Campaign::refuse(const message::Refused& refusal) {
   complain(refusal.reason);
   refusal_ = refusal;
+}
+
+bool Campaign::compile(Request request, const Tensors& inputs) {
+  request.mode = Mode::Compile;
+  const RunState state = run_to_the_end(expand_series(request, client_.workloads()).front(), inputs);
+  const std::vector<std::string> paths = options_.texts("kernel");
+  std::string ptx;
+  bool compiled = !state.refusal && !state.stopped;
+  for (std::size_t i = 0; i < request.kernels.size() && !state.refusal && !state.stopped; ++i) {
+    const Compilation& compilation = state.compilations.at(request.kernels[i].variant());
+    for (const auto& [line, is_error, text] : compilation.diagnostics)
+      complain(join(
+          {paths[i] + (line > 0 ? ":" + std::to_string(line) : ""), is_error ? "error" : "warning", text},
+          ": "));
+    ptx += compilation.ptx;
+    compiled = compiled && compilation.ok();
+  }
+  if (compiled && options_.has("ptx")) write_output(options_.text("ptx"), ptx);
+  if (!compiled && !state.refusal && !state.stopped)
+    refusal_ = {message::Refused::Cause::Failure, "a kernel does not compile"};
+  return compiled;
 }
 
 void Campaign::measure_ceilings(const Request& request) {

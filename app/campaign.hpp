@@ -19,6 +19,8 @@ class Campaign {
 
   /// Asks the engine about each run of the request, so that none is wasted on a bad later one.
   bool is_possible(const Request& request, const Tensors& inputs);
+  /// Prints the compiler's messages, and writes the PTX if that was asked for. False if a kernel has errors.
+  bool compile(Request request, const Tensors& inputs);
   /// Those of the request's devices and threads.
   void measure_ceilings(const Request& request);
   /// Runs the request or its series, with `each` told of every run as it ends. A refusal ends the series.

@@ -12,8 +12,9 @@ namespace {
 /// A preset none of whose variants can run asks for them by name, so that the engine refuses and says why.
 Request naming_stranded_variants(Request request, const std::vector<WorkloadInfo>& workloads) {
   const WorkloadInfo* workload = find_by(workloads, &WorkloadInfo::id, request.workload);
-  const Preset* preset =
-      workload != nullptr ? find_by(workload->presets, &Preset::name, request.preset) : nullptr;
+  if (workload == nullptr) return request;
+  const Preset* preset = request.preset.empty() ? workload->presets.data()
+                                                : find_by(workload->presets, &Preset::name, request.preset);
   if (preset != nullptr && request.variants.empty() && is_stranded(*preset, *workload, request))
     request.variants = preset->variants;
   return request;
@@ -25,7 +26,10 @@ int run_verb(const QStringList& arguments) {
   Options options(
       "Usage: gpulab run WORKLOAD [OPTIONS]\n\nChecks and times each variant. "
       "'gpulab run WORKLOAD --help' adds that workload's parameters.",
-      workload_options());
+      workload_options() +
+          QList<QCommandLineOption>{
+              {"compile-only", "Only compile the kernels, which needs no GPU."},
+              {"ptx", "Write the kernels' PTX to FILE, or to standard output with '-'.", "FILE"}});
   options.parse(arguments, 1);
   const Request request = workload_request(options);
   if (options.has("help")) return print_workload_help(options, request.workload);
@@ -33,6 +37,8 @@ int run_verb(const QStringList& arguments) {
     throw InputError("run: name a workload, as in 'gpulab run hue'; 'gpulab list' shows them");
   const Tensors inputs = read_inputs(request);
   Campaign campaign(options);
+  if (!request.kernels.empty() && (!campaign.compile(request, inputs) || options.has("compile-only")))
+    return campaign.finish(request);
   const Request named = naming_stranded_variants(request, campaign.client().workloads());
   if (options.has("ceilings") && campaign.is_possible(named, inputs)) campaign.measure_ceilings(request);
   if (campaign.refused()) return campaign.finish(request);

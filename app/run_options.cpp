@@ -31,6 +31,13 @@ QList<QCommandLineOption> workload_options() {
               "batch.",
               "NAME=FILE"},
              {"outputs", "Write each variant's outputs to DIR as .npy files.", "DIR"},
+             {"kernel", "Compile this CUDA file, and grade it as one more variant; repeatable.", "FILE.cu"},
+             {"block", "Threads in each block of those kernels, as 256 or 16x16. Default: the file's.",
+              "SIZE"},
+             {"grid", "Their blocks, or auto for a thread an item. Default: the file's.", "SIZE"},
+             {"no-fma", "Compile them without fused multiply-add."},
+             {"fast-math", "Compile them with approximate division and functions."},
+             {"unsynchronised", "Also time each GPU variant the wrong way, without waiting for it."},
              {"once", "Run and check once, without sampling."},
              {"growth",
               "Check at several depths (iterations, layers or lengths), and show how the errors grow."},
@@ -52,6 +59,27 @@ Request measuring_request(const Options& options) {
   return request;
 }
 
+static std::vector<UserKernel> read_kernels(const Options& options, const std::string& workload) {
+  for (const char* name : {"block", "grid", "no-fma", "fast-math", "compile-only", "ptx"}) {
+    if (options.has(name) && !options.has("kernel"))
+      throw InputError(std::string("--") + name + " needs --kernel FILE.cu");
+  }
+  std::vector<UserKernel> kernels;
+  for (const std::string& path : options.texts("kernel")) {
+    auto [kernel, meant_for] = read_kernel_file(path);
+    if (!meant_for.empty() && !workload.empty() && meant_for != workload)
+      throw InputError(join({path + ": it is a kernel for", meant_for + ", not for", workload}, " "));
+    if (options.has("block")) kernel.block = options.text("block");
+    if (options.has("grid")) kernel.grid = options.text("grid");
+    kernel.fma = kernel.fma && !options.has("no-fma");
+    kernel.fast_math = kernel.fast_math || options.has("fast-math");
+    kernel.trusted = true;  // The user named the file.
+    check_kernel(kernel);
+    kernels.push_back(std::move(kernel));
+  }
+  return kernels;
+}
+
 Request workload_request(const Options& options) {
   Request request = measuring_request(options);
   request.workload = options.words().value(0).toStdString();
@@ -60,6 +88,8 @@ Request workload_request(const Options& options) {
   request.mode = options.has("growth") ? Mode::Growth : options.has("once") ? Mode::Once : Mode::Measure;
   request.run_slow = options.has("variant") || options.has("run-slow");
   request.send_tensors = options.has("outputs");
+  request.kernels = read_kernels(options, request.workload);
+  request.unsynchronised = options.has("unsynchronised");
   request.input_files = options.pairs("input", path_separator);
   if (options.has("variant")) request.variants = split(join(options.texts("variant"), ","), ",");
   return request;

@@ -45,7 +45,7 @@ std::string sweep_text(const Series& series, const Environment& environment) {
   const Request& request = series.at(0).request;
   const auto describe = [&](const CacheMark& mark) {
     return "The data outgrows the " + mark.label + ", near " + request.series_key + " = " +
-           format_significant(mark.position, 2) + ".";
+           estimate_text(mark.position) + ".";
   };
   return trim(paragraph({request.workload + " over " + request.series_key + " on " +
                          devices_of(series.back(), environment)}) +

@@ -41,6 +41,7 @@ int sweep_verb(const QStringList& arguments) {
   Campaign campaign(options);
   if (const auto* workload = find_by(campaign.client().workloads(), &WorkloadInfo::id, request.workload))
     request.sweep = chosen_sweep(options, request, *workload);
+  if (!request.kernels.empty() && !campaign.compile(request, inputs)) return campaign.finish(request);
   if (campaign.is_possible(request, inputs) && options.has("ceilings")) campaign.measure_ceilings(request);
   if (campaign.refused()) return campaign.finish(request);
   campaign.run(request, inputs);

@@ -3,6 +3,13 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(nlohmann_json 3.11 REQUIRED)
 find_package(hwy 1.0 REQUIRED)
 
+# Debian's muparser comes without CMake files.
+find_path(MUPARSER_INCLUDE_DIR muParser.h REQUIRED)
+find_library(MUPARSER_LIBRARY muparser REQUIRED)
+add_library(muparser INTERFACE IMPORTED)
+target_include_directories(muparser INTERFACE ${MUPARSER_INCLUDE_DIR})
+target_link_libraries(muparser INTERFACE ${MUPARSER_LIBRARY})
+
 function(gpulab_header_version result header prefix)
   file(STRINGS ${header} defines REGEX "define ${prefix}_VERSION_(MAJOR|MINOR|REVISION|PATCH) ")
   string(REGEX MATCHALL "[0-9]+" numbers "${defines}")

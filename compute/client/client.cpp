@@ -15,10 +15,10 @@ Client::Client(const QStringList& engine_command) : link_(engine_command) {
           [this] { on_lost("did not stop within 2 s, and was killed"); });
 
   silence_timer_.setSingleShot(true);
-  silence_timer_.setInterval(default_silence_limit);
   connect(&silence_timer_, &QTimer::timeout, this, [this] {
-    on_lost(QString::fromStdString("gave no sign of life for " +
-                                   format_seconds(silence_timer_.interval() / 1e3) + ", and was killed"));
+    on_lost(QString::fromStdString(
+        "gave no sign of life for " + format_seconds(silence_timer_.interval() / 1e3) +
+        (in_user_kernel() ? ", so the kernel was taken to hang, and was killed" : ", and was killed")));
   });
 }
 
@@ -27,9 +27,24 @@ void Client::start_engine() {
   watch_for_silence();
 }
 
+void Client::switch_engine(const QStringList& command) {
+  link_.close();
+  link_.set_command(command);
+  greeted_ = status_asked_ = false;
+  switched_ = true;
+  state_.stopped = busy();
+  if (busy()) finish();
+  start_engine();
+}
+
+bool Client::in_user_kernel() const {
+  return busy() && current_job_ >= 0 && state_.jobs[current_job_].variant.starts_with(user_variant_prefix);
+}
+
 void Client::watch_for_silence() {
   if (link_.is_open() && (busy() || !greeted_)) {
-    silence_timer_.start();
+    const bool impatient = in_user_kernel() && !state_.run.request.run_slow;
+    silence_timer_.start(silence_limit_.value_or(impatient ? user_kernel_limit : default_silence_limit));
   } else {
     silence_timer_.stop();
   }
@@ -57,6 +72,7 @@ void Client::send_start() {
   current_job_ = -1;
   measured_before_this_engine_ = state_.run.measurements.size();
   message::Start start{.request = state_.run.request, .done = state_.run.measurements};
+  start.run_code = std::ranges::all_of(start.request.kernels, &UserKernel::may_run);
   for (const auto& [name, tensor] : inputs_) start.inputs.push_back(name);
   link_.put_inputs(inputs_);
   link_.send({run_id_, std::move(start)});
@@ -77,8 +93,8 @@ void Client::on_message(const Message& message) {
     status_asked_ = false;
     emit status_read(reading->status);
   } else if (busy() && message.id == run_id_) {
-    silence_timer_.start();
     on_run_message(message);
+    watch_for_silence();
   } else if (open_question_ && message.id == open_question_->id) {
     open_question_.reset();
     if (const auto* answer = std::get_if<message::Planned>(&message.body))
@@ -95,18 +111,37 @@ void Client::on_hello(const message::Hello& hello) {
     return;
   }
   greeted_ = true;
-  auto ceilings = std::move(hello_.environment.ceilings);  // The machine outlives its engines.
+  // Slurm may start the next engine on another node, and one run must not hold two machines' times.
+  const bool moved =
+      hello.environment.host != environment().host ||
+      names_of(hello.environment.gpus, &GpuInfo::uuid) != names_of(environment().gpus, &GpuInfo::uuid);
+  if (moved && busy() && !state_.jobs.empty()) {
+    link_.send({run_id_, message::Stop{}});
+    state_.stopped = true;
+    state_.refusal = {message::Refused::Cause::Failure,
+                      "the engine came back on other devices, so the run ends here"};
+    finish();
+  }
+  const bool changed = std::exchange(switched_, false) || moved;
+  auto ceilings = changed ? std::vector<Ceiling>() : std::move(hello_.environment.ceilings);
   hello_ = hello;
   hello_.environment.ceilings = std::move(ceilings);
+  hello_.environment.remote = link_.is_remote();
   hello_.environment.versions["qt"] = qVersion();
   watch_for_silence();
   if (open_question_) link_.send(*open_question_);
+  if (changed) emit machine_changed();
   emit ready();
 }
 
 void Client::on_run_message(const Message& message) {
   if (const auto* started = std::get_if<message::Started>(&message.body)) {
-    if (state_.jobs.empty()) state_.run = started->run;
+    if (state_.jobs.empty()) {
+      auto kernels =
+          std::move(state_.run.request.kernels);  // The engine's copy does not say which are trusted.
+      state_.run = started->run;
+      state_.run.request.kernels = std::move(kernels);
+    }
     state_.jobs = started->jobs;
     emit updated();
   } else if (const auto* progress = std::get_if<message::Progress>(&message.body)) {
@@ -114,6 +149,8 @@ void Client::on_run_message(const Message& message) {
         progress->job >= 0 && std::cmp_less(progress->job, state_.jobs.size()) ? progress->job : -1;
     const std::string who = current_job_ < 0 ? "" : state_.jobs[current_job_].variant + ": ";
     emit progressed(QString::fromStdString(who + progress->activity), progress->fraction);
+  } else if (const auto* compiled = std::get_if<message::Compiled>(&message.body)) {
+    state_.compilations[compiled->variant] = compiled->compilation;
   } else if (const auto* data = std::get_if<message::Data>(&message.body)) {
     on_data(*data);
   } else if (const auto* measured = std::get_if<message::Measured>(&message.body)) {

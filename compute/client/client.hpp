@@ -19,6 +19,8 @@ struct RunState {
   /// Why it did not start, or could not go on.
   std::optional<message::Refused> refusal;
   bool stopped = false;
+  /// Of the request's kernels, by variant.
+  std::map<std::string, Compilation> compilations{};
 };
 
 /// Supervises an engine. If it dies or hangs in a variant, that variant is marked as failed, and a new
@@ -29,17 +31,25 @@ class Client : public QObject {
  public:
   static constexpr std::chrono::seconds stop_patience{2};
   static constexpr std::chrono::seconds default_silence_limit{120};
+  /// For a user's kernel, where an endless loop is an everyday mistake. Not if slow variants are waited for.
+  static constexpr std::chrono::seconds user_kernel_limit{10};
 
   explicit Client(const QStringList& engine_command);
 
   /// Starts the engine, which answers with `ready` or `unavailable`.
   void start_engine();
+  /// Ends any run with what it has, and starts another engine in place of this one.
+  void switch_engine(const QStringList& command);
+  const QStringList& engine_command() const { return link_.command(); }
+  /// An engine is on its way, and has yet to speak.
+  bool starting() const { return link_.is_open() && !greeted_; }
   /// An engine that is expected to speak and says nothing for this long is taken to hang.
-  void set_silence_limit(std::chrono::milliseconds limit) { silence_timer_.setInterval(limit); }
+  void set_silence_limit(std::chrono::milliseconds limit) { silence_limit_ = limit; }
 
-  /// Both are empty until `ready`.
+  /// These are empty until `ready`.
   const Environment& environment() const { return hello_.environment; }
   const std::vector<WorkloadInfo>& workloads() const { return hello_.workloads; }
+  const Sources& sources() const { return hello_.sources; }
 
   /// Answered by `planned` or `plan_refused`, unless a later question overtakes it.
   void ask_plan(const Request& request, const TensorSpecs& inputs);
@@ -55,6 +65,8 @@ class Client : public QObject {
   const RunState& state() const { return state_; }
 
  signals:
+  /// Just before `ready`, if the engine is the first or has other devices or variants than the last.
+  void machine_changed();
   void ready();
   /// No engine could be started.
   void unavailable(const QString& why);
@@ -80,6 +92,7 @@ class Client : public QObject {
   void on_lost(const QString& how);
   void give_up_jobs(std::size_t end, Status status, const std::string& reason);
   void finish();
+  bool in_user_kernel() const;
   void watch_for_silence();
 
   EngineLink link_;
@@ -87,6 +100,8 @@ class Client : public QObject {
   bool greeted_ = false;
   QTimer stop_timer_;
   QTimer silence_timer_;
+  std::optional<std::chrono::milliseconds> silence_limit_;
+  bool switched_ = false;
 
   std::int64_t last_id_ = 0;
   std::optional<Message> open_question_;

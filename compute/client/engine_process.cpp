@@ -10,6 +10,9 @@ namespace {
 
 constexpr qsizetype log_tail_bytes = 400;
 constexpr int polite_exit_ms = 100;
+// As shells and ssh have them.
+constexpr int exit_not_found = 127;
+constexpr int exit_no_connection = 255;
 
 }  // namespace
 
@@ -49,6 +52,7 @@ void EngineProcess::send(const Message& message) {
   process_->write(frame.head.data(), static_cast<qint64>(frame.head.size()));
   if (!payload.empty())
     process_->write(reinterpret_cast<const char*>(payload.data()), static_cast<qint64>(payload.size()));
+  process_->write(frame_end.data(), static_cast<qint64>(frame_end.size()));
 }
 
 void EngineProcess::read_messages() {
@@ -74,12 +78,19 @@ void EngineProcess::end(const QString& how) {
 
 QString EngineProcess::describe_exit(int code, QProcess::ExitStatus status) const {
   QString how = QString("ended with exit code %1").arg(code);
+  if (code == exit_not_found)
+    how = "was not found there (exit code 127); build it on that machine and give its full path";
+  if (code == exit_no_connection)
+    how = "is out of reach: the connection failed or dropped, with exit code 255";
   if (status == QProcess::CrashExit) {
     // On Unix, Qt gives the signal as the code.
     how = code == SIGKILL ? "was killed, perhaps for lack of memory"
                           : QString("crashed (%1)").arg(strsignal(code));
   }
-  const QString last_line = QString::fromUtf8(log_tail_).trimmed().section('\n', -1);
+  const QByteArray said = log_tail_.trimmed().isEmpty()
+                              ? QByteArray::fromStdString(decoder_.login_text()).right(log_tail_bytes)
+                              : log_tail_;
+  const QString last_line = QString::fromUtf8(said).trimmed().section('\n', -1);
   return last_line.isEmpty() ? how : how + ", after saying: " + last_line;
 }
 

@@ -31,7 +31,7 @@ class EngineProcess : public QObject {
   QString describe_exit(int code, QProcess::ExitStatus status) const;
 
   QProcess* process_ = nullptr;
-  Decoder decoder_;
+  Decoder decoder_ = Decoder::after_login();
   QByteArray log_tail_;
   bool has_ended_ = false;
 };

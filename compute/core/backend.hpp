@@ -11,6 +11,8 @@
 namespace gpulab {
 
 using Kernel = std::function<void()>;
+/// Queues a kernel that was compiled at run time. `arguments` points to each of its arguments.
+using Launch = std::function<void(const Dimensions& grid, const Dimensions& block, void** arguments)>;
 
 /// One device: its memory, its timer and its health. Used from one thread. Faults are thrown.
 class Backend {
@@ -48,6 +50,10 @@ class Backend {
   virtual double time_kernel(const Kernel& kernel, Cache cache) = 0;
   /// What `kernel` would launch, found without running it. Nothing where that cannot be known.
   virtual std::optional<Launches> inspect(const Kernel& /*kernel*/) { return std::nullopt; }
+  virtual std::vector<KernelResources> resources_of(const Kernel& /*kernel*/) { return {}; }
+  /// Both are empty on a device that runs no CUDA.
+  virtual std::string compute_capability() const { return {}; }
+  virtual Launch load(const Compilation& /*compilation*/) { return {}; }
   /// The clock right now, or 0 where it cannot be read.
   virtual double clock_hz() { return 0; }
   /// False after a fault that lasts until the process ends.

@@ -7,7 +7,6 @@
 #include "compute/core/text.hpp"
 
 namespace gpulab {
-namespace {
 
 std::string shell_word(const std::string& text) {
   constexpr const char* plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=.,:/";
@@ -16,8 +15,6 @@ std::string shell_word(const std::string& text) {
   for (const char c : text) quoted += c == '\'' ? "'\\''" : std::string(1, c);
   return quoted + "'";
 }
-
-}  // namespace
 
 std::string command_line(const Request& request) {
   std::vector<std::string> words{"gpulab", request.sweep.empty() ? "run" : "sweep", request.workload};
@@ -39,6 +36,8 @@ std::string command_line(const Request& request) {
       }
     }
   }
+  for (const UserKernel& kernel : request.kernels) option("--kernel", kernel.name + ".cu");
+  if (request.unsynchronised) words.emplace_back("--unsynchronised");
   if (!request.variants.empty()) option("--variant", join(request.variants, ","));
   for (const auto& device : request.devices) option("--device", device);
   if (request.threads > 0 && request.sweep.key != threads_key)

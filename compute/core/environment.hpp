@@ -66,6 +66,8 @@ struct Environment {
   std::vector<Ceiling> ceilings{};
   /// The command that made a file for handing out, which has no host name or serial numbers. Otherwise empty.
   std::string recorded_with{};
+  /// The engine was reached through another program, such as ssh.
+  bool remote = false;
 };
 
 }  // namespace gpulab

@@ -10,11 +10,12 @@ static std::string to_string(Cache cache) {
 }
 
 static std::string to_string(Mode mode) {
-  return std::array{"measure", "once", "preview", "growth", "ceilings"}.at(static_cast<std::size_t>(mode));
+  return std::array{"measure", "once", "preview", "growth", "ceilings", "compile"}.at(
+      static_cast<std::size_t>(mode));
 }
 
 static std::string to_string(Parameter::Kind kind) {
-  return std::array{"integer", "real", "choice", "sizes"}.at(static_cast<std::size_t>(kind));
+  return std::array{"integer", "real", "choice", "sizes", "text"}.at(static_cast<std::size_t>(kind));
 }
 
 /// An unknown name is an error: it must never fall back to "ok" or "identical".
@@ -36,10 +37,10 @@ static Enum enum_named(const Json& json, Enum last) {
 
 GPULAB_JSON_ENUM(DType, Float64)
 GPULAB_JSON_ENUM(Cache, Warm)
-GPULAB_JSON_ENUM(Mode, Ceilings)
+GPULAB_JSON_ENUM(Mode, Compile)
 GPULAB_JSON_ENUM(Status, Failed)
 GPULAB_JSON_ENUM(Verdict, Wrong)
-GPULAB_JSON_ENUM(Parameter::Kind, Sizes)
+GPULAB_JSON_ENUM(Parameter::Kind, Text)
 
 void to_json(Json& json, const Parameters& value) {
   json = Json::object();
@@ -158,11 +159,33 @@ GPULAB_JSON_FIELDS(Environment) {
   io.unless_empty("host", v.host);
   io.unless_empty("ceilings", v.ceilings);
   io.unless_empty("recorded_with", v.recorded_with);
+  io.optional("remote", v.remote);
 }
 
 GPULAB_JSON_FIELDS(Sweep) {
   io.required("key", v.key);
   io.required("values", v.values);
+}
+
+GPULAB_JSON_FIELDS(UserKernel) {
+  io.required("name", v.name);
+  io.unless_empty("source", v.source);
+  io.optional("block", v.block);
+  io.optional("grid", v.grid);
+  io.optional("fma", v.fma);
+  io.optional("fast_math", v.fast_math);
+}
+
+GPULAB_JSON_FIELDS(Diagnostic) {
+  io.required("line", v.line);
+  io.required("is_error", v.is_error);
+  io.required("text", v.text);
+}
+
+GPULAB_JSON_FIELDS(Compilation) {
+  io.required("diagnostics", v.diagnostics);
+  io.required("ptx", v.ptx);
+  io.required("target", v.target);
 }
 
 GPULAB_JSON_FIELDS(Request) {
@@ -184,6 +207,8 @@ GPULAB_JSON_FIELDS(Request) {
   io.unless_empty("sweep", v.sweep);
   io.unless_empty("skips", v.skips);
   io.optional("in_suite", v.in_suite);
+  io.unless_empty("kernels", v.kernels);
+  io.optional("unsynchronised", v.unsynchronised);
 }
 
 GPULAB_JSON_FIELDS(GpuProcess) {
@@ -219,6 +244,7 @@ GPULAB_JSON_FIELDS(Plan) {
   io.required("host_bytes", v.host_bytes);
   io.required("gpu_bytes", v.gpu_bytes);
   io.unless_empty("skipped", v.skipped);
+  io.unless_empty("warning", v.warning);
 }
 
 GPULAB_JSON_FIELDS(Interval) {
@@ -249,6 +275,15 @@ GPULAB_JSON_FIELDS(Conditions) {
   io.optional("throttled_by", v.throttled_by);
   io.optional("other_processes", v.other_processes);
   io.optional("joules_per_step", v.joules_per_step);
+}
+
+GPULAB_JSON_FIELDS(KernelResources) {
+  io.required("name", v.name);
+  io.required("block_threads", v.block_threads);
+  io.required("registers", v.registers);
+  io.required("local_bytes", v.local_bytes);
+  io.required("shared_bytes", v.shared_bytes);
+  io.required("occupancy", v.occupancy);
 }
 
 GPULAB_JSON_FIELDS(Launches) {
@@ -297,6 +332,8 @@ GPULAB_JSON_FIELDS(Measurement) {
   io.optional("growth", v.growth);
   io.optional("breakdown", v.breakdown);
   io.unless_empty("beyond_peak", v.beyond_peak);
+  io.unless_empty("resources", v.resources);
+  io.optional("unsynchronised", v.unsynchronised);
 }
 
 GPULAB_JSON_FIELDS(ReportLine) {
@@ -371,6 +408,23 @@ Json parse_json(std::string_view text) {
   }
   if (bytes > 1e8 && bytes > available_host_memory()) throw std::bad_alloc();
   return Json::parse(text);
+}
+
+std::string json_document(const Json& json) {
+  // A line for each sample would double the size, and bury the rest.
+  constexpr std::string_view samples = "\"samples\": [";
+  std::string text;
+  bool in_samples = false;
+  for (const char c : dump_json(json, 1)) {
+    if (!in_samples || (c != ' ' && c != '\n')) text += c;
+    if (c == '[' || c == ']') in_samples = text.ends_with(samples);
+  }
+  return text + "\n";
+}
+
+std::string json_fault(const std::exception& error) {
+  const std::string text = error.what();
+  return text.starts_with("[json") ? text.substr(text.find("] ") + 2) : text;
 }
 
 std::string dump_json(const Json& json, int indent) {

@@ -95,6 +95,7 @@ GPULAB_DECLARE_JSON(Parameters);
 GPULAB_DECLARE_JSON(WorkloadInfo);
 GPULAB_DECLARE_JSON(Ceiling);
 GPULAB_DECLARE_JSON(Environment);
+GPULAB_DECLARE_JSON(Compilation);
 GPULAB_DECLARE_JSON(Request);
 GPULAB_DECLARE_JSON(Job);
 GPULAB_DECLARE_JSON(Plan);
@@ -109,5 +110,9 @@ Json parse_json(std::string_view text);
 
 /// Bytes that are not UTF-8, as a file name can hold, are replaced and not refused.
 std::string dump_json(const Json& json, int indent = -1);
+/// Laid out as a file for people to read.
+std::string json_document(const Json& json);
+/// The library's message without its "[json.exception...]" tag.
+std::string json_fault(const std::exception& error);
 
 }  // namespace gpulab

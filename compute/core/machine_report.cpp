@@ -49,7 +49,8 @@ std::string devices_of(const Run& run, const Environment& environment) {
   for (const auto& gpu : environment.gpus) {
     if (find_by(run.measurements, &Measurement::device, gpu.device()) != nullptr) devices.push_back(gpu.name);
   }
-  return join(devices, " and ");
+  return join(devices, " and ") +
+         (environment.remote && !environment.host.empty() ? " at " + environment.host : "");
 }
 
 }  // namespace gpulab

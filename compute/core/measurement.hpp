@@ -45,6 +45,21 @@ struct Conditions {
   std::optional<double> joules_per_step;
 };
 
+/// What one kernel takes of a multiprocessor.
+struct KernelResources {
+  std::string name;
+  int block_threads = 0;
+  /// For each thread.
+  int registers = 0;
+  int local_bytes = 0;
+  /// For each block.
+  int shared_bytes = 0;
+  /// The share of a multiprocessor's warps that it can keep resident.
+  double occupancy = 0;
+
+  bool operator==(const KernelResources&) const = default;
+};
+
 /// What one call puts on a GPU.
 struct Launches {
   int kernels = 0;
@@ -102,6 +117,10 @@ struct Measurement {
   std::optional<Breakdown> breakdown{};
   /// Which physical limit of the card this time would break, and by how much. Empty if none.
   std::string beyond_peak{};
+  /// Of each different kernel that it launches.
+  std::vector<KernelResources> resources{};
+  /// What the host's clock shows around the launch if nobody waits for the GPU. It is no time of the work.
+  std::optional<double> unsynchronised{};
 
   bool on_gpu() const { return device != "cpu"; }
   bool timed() const { return status == Status::Ok && kernel && end_to_end; }

@@ -55,6 +55,7 @@ std::optional<double> parse_number(const std::string& text) {
 Value Parameter::parse(const std::string& text) const {
   std::string given = trim(text);
   if (given.empty()) refuse(*this, "a value is needed, such as " + default_text);
+  if (kind == Kind::Text) return given;
   if (kind == Kind::Real) return parse_in_range(*this, given);
   if (kind == Kind::Integer) return static_cast<std::int64_t>(parse_in_range(*this, given));
   if (kind == Kind::Choice) {

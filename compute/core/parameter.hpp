@@ -18,7 +18,7 @@ using Settings = std::map<std::string, std::string>;
 
 /// One entry of a workload's schema. Forms, help and validation are all made from these.
 struct Parameter {
-  enum class Kind { Integer, Real, Choice, Sizes };
+  enum class Kind { Integer, Real, Choice, Sizes, Text };
 
   std::string key;
   Kind kind = Kind::Integer;

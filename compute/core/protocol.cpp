@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
 #include "compute/core/errors.hpp"
 #include "compute/core/json.hpp"
@@ -31,6 +32,7 @@ GPULAB_JSON_FIELDS(Start) {
   io.required("request", v.request);
   io.required("inputs", v.inputs);
   io.required("done", v.done);
+  io.required("run_code", v.run_code);
 }
 
 GPULAB_JSON_FIELDS(Hello) {
@@ -38,6 +40,7 @@ GPULAB_JSON_FIELDS(Hello) {
   if (v.protocol != protocol_version) return;
   io.required("environment", v.environment);
   io.required("workloads", v.workloads);
+  io.required("sources", v.sources);
 }
 
 GPULAB_JSON_FIELDS(Planned) {
@@ -68,6 +71,10 @@ GPULAB_JSON_FIELDS(Data) {
   io.required("same_as", v.same_as);
 }
 
+GPULAB_JSON_FIELDS(Compiled) {
+  io.required("variant", v.variant);
+  io.required("compilation", v.compilation);
+}
 GPULAB_JSON_FIELDS(Measured) {
   io.required("measurement", v.measurement);
 }
@@ -84,14 +91,15 @@ namespace {
 
 using Body = decltype(Message::body);
 
-constexpr std::string_view magic = "GPLB";
+constexpr std::string_view frame_magic = "GPLB";
 constexpr std::size_t prefix_size = 8;
-constexpr std::uint32_t largest_header = 64U << 20U;
+constexpr std::size_t longest_login = 1U << 20U;
+constexpr std::uint32_t largest_frame_header = 64U << 20U;
 
 // In the order of Message::body.
 constexpr std::array<std::string_view, std::variant_size_v<Body>> type_names{
-    "stop",    "ask_plan", "put_input", "start",    "hello",    "planned",    "refused",
-    "started", "progress", "data",      "measured", "finished", "ask_status", "reading"};
+    "stop",     "ask_plan", "put_input", "start",    "hello",      "planned", "refused", "started",
+    "progress", "data",     "measured",  "finished", "ask_status", "reading", "compiled"};
 
 template <class AnyBody>
 auto* payload_of(AnyBody& body) {
@@ -121,15 +129,15 @@ Tensor allocate_payload(const TensorSpec& spec) {
 
 /// How long the head is, as far as the bytes so far tell.
 std::size_t head_size(const std::string& head) {
-  if (!magic.starts_with(head.substr(0, magic.size()))) {
+  if (!frame_magic.starts_with(head.substr(0, frame_magic.size()))) {
     std::string start = head.substr(0, prefix_size);
     std::ranges::replace_if(start, [](char c) { return c < ' ' || c > '~'; }, '?');
     throw ProtocolError("expected a gpulab message, and got '" + start + "'");
   }
   if (head.size() < prefix_size) return prefix_size;
   std::uint32_t length = 0;
-  std::memcpy(&length, &head[magic.size()], sizeof length);
-  if (length == 0 || length > largest_header) throw ProtocolError("a message has an impossible length");
+  std::memcpy(&length, &head[frame_magic.size()], sizeof length);
+  if (length == 0 || length > largest_frame_header) throw ProtocolError("a message has an impossible length");
   return prefix_size + length;
 }
 
@@ -145,12 +153,39 @@ Frame encode(const Message& message) {
   }
   const std::string header = dump_json(json);
   const auto length = static_cast<std::uint32_t>(header.size());
-  frame.head.append(magic).append(reinterpret_cast<const char*>(&length), sizeof length).append(header);
+  frame.head.append(frame_magic).append(reinterpret_cast<const char*>(&length), sizeof length).append(header);
   return frame;
 }
 
+Decoder Decoder::after_login() {
+  Decoder decoder;
+  decoder.in_login_ = true;
+  return decoder;
+}
+
 void Decoder::feed(std::span<const std::byte> bytes) {
+  if (!in_login_) {
+    feed_frames(bytes);
+    return;
+  }
+  login_text_.append(reinterpret_cast<const char*>(bytes.data()), bytes.size());
+  const std::string_view text = login_text_;
+  for (auto at = text.find(frame_magic); at != std::string_view::npos; at = text.find(frame_magic, at + 1)) {
+    if (!text.substr(std::min(at + prefix_size, text.size())).starts_with("{\"id\":")) continue;
+    in_login_ = false;
+    const std::string heard = std::exchange(login_text_, {});
+    feed_frames(std::as_bytes(std::span(heard).subspan(at)));
+    return;
+  }
+  if (text.size() > longest_login) throw ProtocolError("it printed over 1 MiB, and no gpulab message");
+}
+
+void Decoder::feed_frames(std::span<const std::byte> bytes) {
   while (!bytes.empty()) {
+    if (!awaiting_payload_ && head_.empty() && static_cast<char>(bytes[0]) == frame_end[0]) {
+      bytes = bytes.subspan(1);
+      continue;
+    }
     const std::size_t wanted = awaiting_payload_ ? payload_room_.size() : head_size(head_) - head_.size();
     const auto piece = bytes.first(std::min(wanted, bytes.size()));
     bytes = bytes.subspan(piece.size());

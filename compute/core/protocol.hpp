@@ -14,9 +14,10 @@
 
 // What a client and an engine say to each other. A frame is "GPLB", the length of a JSON header as four
 // little-endian bytes, that header, and then the raw bytes of the tensor if the header describes one.
+// Each is followed by a newline, because Slurm's srun holds output back until it sees one.
 namespace gpulab {
 
-inline constexpr int protocol_version = 1;
+inline constexpr int protocol_version = 2;
 
 namespace message {
 
@@ -34,13 +35,15 @@ struct PutInput {
   Tensor tensor;
 };
 
-/// Answered by Refused, or by Started, any number of Progress, Data and Measured, and Finished.
+/// Answered by Refused, or by Started, any number of Progress, Compiled, Data and Measured, and Finished.
 struct Start {
   Request request;
   /// The stored inputs to use. The others are dropped.
   std::vector<std::string> inputs{};
   /// What an engine that died had already measured: these jobs are not run again.
   std::vector<Measurement> done{};
+  /// Without it, the source that the request holds is neither compiled nor run.
+  bool run_code = false;
 };
 
 struct Stop {};
@@ -54,6 +57,7 @@ struct Hello {
   int protocol = protocol_version;
   Environment environment;
   std::vector<WorkloadInfo> workloads;
+  Sources sources{};
 };
 
 struct Planned {
@@ -92,6 +96,11 @@ struct Data {
   std::string same_as{};
 };
 
+struct Compiled {
+  std::string variant;
+  Compilation compilation;
+};
+
 struct Measured {
   Measurement measurement;
 };
@@ -118,7 +127,7 @@ struct Message {
   std::int64_t id = 0;
   std::variant<message::Stop, message::AskPlan, message::PutInput, message::Start, message::Hello,
                message::Planned, message::Refused, message::Started, message::Progress, message::Data,
-               message::Measured, message::Finished, message::AskStatus, message::Reading>
+               message::Measured, message::Finished, message::AskStatus, message::Reading, message::Compiled>
       body;
 };
 
@@ -129,17 +138,27 @@ struct Frame {
 };
 
 Frame encode(const Message& message);
+inline constexpr std::string_view frame_end = "\n";
 
 /// Turns a byte stream, in pieces of any size, back into messages.
 class Decoder {
  public:
+  Decoder() = default;
+  /// Passes over whatever a login prints before the first message.
+  static Decoder after_login();
+  /// That text, as long as no message has begun.
+  const std::string& login_text() const { return login_text_; }
+
   /// Throws ProtocolError, after which the stream cannot be trusted.
   void feed(std::span<const std::byte> bytes);
   std::optional<Message> next();
 
  private:
+  void feed_frames(std::span<const std::byte> bytes);
   void finish_head();
 
+  bool in_login_ = false;
+  std::string login_text_;
   std::string head_;
   std::optional<Message> awaiting_payload_;
   std::span<std::byte> payload_room_;

@@ -5,15 +5,17 @@
 #include <vector>
 
 #include "compute/core/description.hpp"
+#include "compute/core/user_kernel.hpp"
 
 namespace gpulab {
 
 enum class Mode {
-  Measure,  ///< check, then sample
-  Once,     ///< run and check, without sampling
-  Preview,  ///< only compute the outputs, for a live view
-  Growth,   ///< check at several depths, to see how the errors grow
-  Ceilings  ///< no workload: measure what the devices themselves can do
+  Measure,   ///< check, then sample
+  Once,      ///< run and check, without sampling
+  Preview,   ///< only compute the outputs, for a live view
+  Growth,    ///< check at several depths, to see how the errors grow
+  Ceilings,  ///< no workload: measure what the devices themselves can do
+  Compile    ///< only compile the kernels, which needs no GPU
 };
 
 enum class Cache { Cold, Warm };
@@ -66,6 +68,10 @@ struct Request {
   std::map<std::string, std::string> skips{};
   /// It is one of the suite's runs.
   bool in_suite = false;
+  /// They run after the `variants`, on each GPU.
+  std::vector<UserKernel> kernels{};
+  /// Also time each GPU variant the wrong way, for a lesson.
+  bool unsynchronised = false;
 
   bool operator==(const Request&) const = default;
 };
@@ -91,6 +97,8 @@ struct Plan {
   double gpu_bytes = 0;
   /// Why this point of a sweep is left out. Empty if it is not.
   std::string skipped{};
+  /// What the user should know before running it. Empty if nothing.
+  std::string warning{};
 };
 
 }  // namespace gpulab

@@ -14,24 +14,6 @@ constexpr const char* format_name = "gpulab-results";
 /// With the byte order mark that some editors add.
 constexpr const char* leading_blanks = "\xEF\xBB\xBF \t\r\n";
 
-std::string document(const Json& json) {
-  // A line for each sample would double the size, and bury the rest.
-  constexpr std::string_view samples = "\"samples\": [";
-  std::string text;
-  bool in_samples = false;
-  for (const char c : dump_json(json, 1)) {
-    if (!in_samples || (c != ' ' && c != '\n')) text += c;
-    if (c == '[' || c == ']') in_samples = text.ends_with(samples);
-  }
-  return text + "\n";
-}
-
-/// The library's message without its "[json.exception...]" tag.
-std::string cause(const std::exception& error) {
-  const std::string text = error.what();
-  return text.starts_with("[json") ? text.substr(text.find("] ") + 2) : text;
-}
-
 void require_possible_times(const Measurement& measurement) {
   const auto possible = [](const Timing& timing) {
     return std::ranges::is_sorted(std::array{1e-12, timing.low, timing.median, timing.high, 1e9}) &&
@@ -47,18 +29,23 @@ void require_possible_times(const Measurement& measurement) {
 }  // namespace
 
 std::string results_json(const Results& results) {
-  return document({{"format", format_name},
-                   {"version", results_version},
-                   {"environment", results.environment},
-                   {"runs", results.runs}});
+  return json_document({{"format", format_name},
+                        {"version", results_version},
+                        {"environment", results.environment},
+                        {"runs", results.runs}});
+}
+
+void make_anonymous(Environment& environment) {
+  environment.host.clear();
+  for (GpuInfo& gpu : environment.gpus) gpu.uuid = gpu.bus_id = "";
 }
 
 std::string environment_json(const Environment& environment) {
-  return document(environment);
+  return json_document(environment);
 }
 
 std::string catalog_json(const std::vector<WorkloadInfo>& workloads) {
-  return document({{"workloads", workloads}});
+  return json_document({{"workloads", workloads}});
 }
 
 std::string changes_json(const Changes& changes) {
@@ -84,7 +71,7 @@ std::string changes_json(const Changes& changes) {
   }
   for (const auto& row : changes.machine.rows)
     json["machine"].push_back({{"what", row[0]}, {"old", row[1]}, {"new", row[2]}});
-  return document(json);
+  return json_document(json);
 }
 
 std::string request_json(const Request& request) {
@@ -129,7 +116,7 @@ Results parse_results(std::string_view text, const std::string& name) {
   } catch (const std::bad_alloc&) {
     throw InputError(name + ": there is not enough memory to open it");
   } catch (const std::exception& error) {
-    throw InputError(name + ": the results file is damaged: " + cause(error));
+    throw InputError(name + ": the results file is damaged: " + json_fault(error));
   }
 }
 

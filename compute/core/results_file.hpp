@@ -15,6 +15,8 @@ struct Changes;
 inline constexpr int results_version = 1;
 
 std::string results_json(const Results& results);
+/// For a file to hand out: without the host's name or serial numbers.
+void make_anonymous(Environment& environment);
 std::string environment_json(const Environment& environment);
 std::string catalog_json(const std::vector<WorkloadInfo>& workloads);
 

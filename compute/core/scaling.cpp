@@ -32,12 +32,12 @@ double crossing(double from, double to, double level_from, double level_to, doub
 std::string break_even_text(const BreakEven& point, const std::string& key) {
   if (point.kind == BreakEven::Kind::Always) return "at every " + key + " tried";
   // The estimate is only good to the spacing of the points.
-  return "from about " + key + " = " + format_significant(point.position, 2);
+  return "from about " + key + " = " + estimate_text(point.position);
 }
 
 void say_when_it_pays(const Series& series, Headline& result) {
   const std::string& key = series[0].request.series_key;
-  const BreakEven kernel = break_even(series, Scope::Kernel);
+  const BreakEven kernel = break_even(series, Scope::KernelOnly);
   const BreakEven whole = break_even(series, Scope::EndToEnd);
   const std::string at_the_end = "at the largest " + key + " measured";
   result.sentence = kernel.kind == BreakEven::Kind::Never
@@ -96,7 +96,7 @@ void say_how_it_grows(const Series& series, Headline& result) {
 }  // namespace
 
 const Timing& timing_of(const Measurement& measurement, Scope scope) {
-  return scope == Scope::Kernel ? measurement.kernel.value() : measurement.end_to_end.value();
+  return scope == Scope::KernelOnly ? measurement.kernel.value() : measurement.end_to_end.value();
 }
 
 bool is_sweep(const Series& series) {
@@ -129,6 +129,10 @@ std::optional<Interval> gpu_speedup(const Run& run, Scope scope) {
       !sides.gpu->timed())
     return std::nullopt;
   return speedup(timing_of(*sides.cpu, scope), timing_of(*sides.gpu, scope));
+}
+
+std::string estimate_text(double position) {
+  return position >= 1 && position < 10 ? format_exact(std::ceil(position)) : format_significant(position, 2);
 }
 
 BreakEven break_even(const Series& series, Scope scope) {
@@ -173,7 +177,7 @@ std::vector<CacheMark> cache_marks(const Series& series, const Environment& envi
 
 Headline scaling_headline(const Series& series) {
   Headline result;
-  if (break_even(series, Scope::Kernel).kind == BreakEven::Kind::Unknown) {
+  if (break_even(series, Scope::KernelOnly).kind == BreakEven::Kind::Unknown) {
     say_how_it_grows(series, result);
   } else {
     say_when_it_pays(series, result);

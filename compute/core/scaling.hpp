@@ -10,7 +10,7 @@
 // What a sweep's results say.
 namespace gpulab {
 
-enum class Scope { Kernel, EndToEnd };
+enum class Scope { KernelOnly, EndToEnd };
 
 /// The measurement must be timed.
 const Timing& timing_of(const Measurement& measurement, Scope scope);
@@ -21,6 +21,9 @@ double sweep_position(const Run& run);
 double sweep_position(const Request& request);
 /// "2^20", "1,000" or "0.25".
 std::string position_text(double position);
+
+/// A place between two points, to two digits. Past 1 it is rounded up to a whole number, as sizes are.
+std::string estimate_text(double position);
 
 /// The headline's speedup of the GPU over all CPU threads. Nothing unless both sides were timed.
 std::optional<Interval> gpu_speedup(const Run& run, Scope scope);

@@ -20,10 +20,10 @@ Sheet sweep_sheet(const Series& series) {
       sheet.rows[i].push_back(time_cell(variant.measurements[i]));
   }
   if (std::ranges::none_of(series,
-                           [](const Run& run) { return gpu_speedup(run, Scope::Kernel).has_value(); }))
+                           [](const Run& run) { return gpu_speedup(run, Scope::KernelOnly).has_value(); }))
     return sheet;
-  for (const Scope scope : {Scope::Kernel, Scope::EndToEnd}) {
-    sheet.headings.push_back({scope == Scope::Kernel ? "GPU speedup" : "with transfers", true});
+  for (const Scope scope : {Scope::KernelOnly, Scope::EndToEnd}) {
+    sheet.headings.push_back({scope == Scope::KernelOnly ? "GPU speedup" : "with transfers", true});
     for (std::size_t i = 0; i < series.size(); ++i) {
       const auto ratio = gpu_speedup(series[i], scope);
       sheet.rows[i].push_back(ratio ? format_ratio(ratio->median) : "–");

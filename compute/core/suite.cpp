@@ -12,7 +12,7 @@ namespace {
 
 using Causes = std::vector<std::string>;
 
-constexpr double noisy_interval = 0.1;
+constexpr double too_noisy = 0.1;
 // Cards of one model differ by some percent in their clocks under load.
 constexpr double slower_than_recorded = 1.2;
 
@@ -75,7 +75,7 @@ Causes doubts_about(const Run& run) {
   const Contenders sides = contenders(run);
   for (const Measurement* side : {sides.gpu, sides.cpu}) {
     if (side == nullptr || !side->timed()) continue;
-    if (side->kernel->relative_width() > noisy_interval)
+    if (side->kernel->relative_width() > too_noisy)
       causes.push_back(run.label(*side) + " is noisy, at ±" + format_percent(side->kernel->relative_width()));
     if (!side->conditions) continue;
     if (!side->conditions->throttled_by.empty())

@@ -101,7 +101,8 @@ std::string to_text(const Sweep& sweep) {
 std::vector<std::string> sweepable_keys(const WorkloadInfo& workload) {
   Texts keys;
   for (const Parameter& parameter : workload.parameters) {
-    if (parameter.kind != Parameter::Kind::Choice) keys.push_back(parameter.key);
+    if (parameter.kind != Parameter::Kind::Choice && parameter.kind != Parameter::Kind::Text)
+      keys.push_back(parameter.key);
   }
   keys.emplace_back(threads_key);
   return keys;

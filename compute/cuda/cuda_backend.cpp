@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "compute/cuda/driver.hpp"
+
 namespace gpulab::cuda {
 namespace {
 
@@ -9,16 +11,9 @@ namespace {
 constexpr std::size_t smallest_staged_copy = 1U << 20U;
 
 Launches count_launches(cudaGraph_t graph) {
-  std::size_t count = 0;
-  check(cudaGraphGetNodes(graph, nullptr, &count));
-  std::vector<cudaGraphNode_t> nodes(count);
-  if (count > 0) check(cudaGraphGetNodes(graph, nodes.data(), &count));
   Launches launches;
   bool hidden = false;
-  for (cudaGraphNode_t node : nodes) {
-    cudaGraphNodeType type{};
-    check(cudaGraphNodeGetType(node, &type));
-    if (type != cudaGraphNodeTypeKernel) continue;
+  for (cudaGraphNode_t node : kernel_nodes(graph)) {
     ++launches.kernels;
     cudaKernelNodeParams launch{};
     hidden = hidden || cudaGraphKernelNodeGetParams(node, &launch) != cudaSuccess;
@@ -97,7 +92,7 @@ void CudaBackend::synchronize() {
 }
 
 // Capturing the stream records the launches as a graph, a library's too, without running them.
-std::optional<Launches> CudaBackend::inspect(const Kernel& kernel) {
+Graph CudaBackend::capture(const Kernel& kernel) const {
   check(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeRelaxed));
   bool captured = true;
   try {
@@ -105,13 +100,29 @@ std::optional<Launches> CudaBackend::inspect(const Kernel& kernel) {
   } catch (const std::runtime_error&) {
     captured = false;  // It synchronises, which a capture cannot hold.
   }
-  cudaGraph_t graph = nullptr;
-  captured = cudaStreamEndCapture(stream(), &graph) == cudaSuccess && captured;
-  const std::unique_ptr<CUgraph_st, Release<cudaGraphDestroy>> owner(graph);
-  std::optional<Launches> launches = captured ? std::optional(count_launches(graph)) : std::nullopt;
+  cudaGraph_t handle = nullptr;
+  captured = cudaStreamEndCapture(stream(), &handle) == cudaSuccess && captured;
+  Graph graph(handle);
   cudaGetLastError();
-  if (launches) launches->empty_kernel = timer_.empty_kernel();
+  return captured ? std::move(graph) : nullptr;
+}
+
+std::optional<Launches> CudaBackend::inspect(const Kernel& kernel) {
+  const Graph graph = capture(kernel);
+  if (!graph) return std::nullopt;
+  Launches launches = count_launches(graph.get());
+  cudaGetLastError();
+  launches.empty_kernel = timer_.empty_kernel();
   return launches;
+}
+
+std::vector<KernelResources> CudaBackend::resources_of(const Kernel& kernel) {
+  const Graph graph = capture(kernel);
+  return graph ? resources_in(graph.get()) : std::vector<KernelResources>();
+}
+
+Launch CudaBackend::load(const Compilation& compilation) {
+  return load_kernel(compilation, stream());
 }
 
 void CudaBackend::limit_backlog() {

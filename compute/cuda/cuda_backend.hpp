@@ -42,11 +42,16 @@ class CudaBackend final : public Backend {
   }
   double time_kernel(const Kernel& kernel, Cache cache) override { return timer_.time(kernel, cache); }
   std::optional<Launches> inspect(const Kernel& kernel) override;
+  std::vector<KernelResources> resources_of(const Kernel& kernel) override;
+  std::string compute_capability() const override { return gpu_.compute_capability; }
+  Launch load(const Compilation& compilation) override;
   double clock_hz() override { return timer_.clock_hz(); }
   bool healthy() override { return cudaDeviceSynchronize() == cudaSuccess; }
 
  private:
   bool stages(std::size_t bytes) const;
+  /// Null if the work cannot be captured.
+  Graph capture(const Kernel& kernel) const;
 
   GpuInfo gpu_;
   Stream stream_ = make_stream();

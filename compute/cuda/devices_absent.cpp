@@ -1,4 +1,5 @@
 #include "compute/core/errors.hpp"
+#include "compute/cuda/compiler.hpp"
 #include "compute/cuda/devices.hpp"
 
 namespace gpulab::cuda {
@@ -12,6 +13,10 @@ void probe_gpus(Environment& environment) {
 
 std::unique_ptr<Backend> make_backend(const GpuInfo& /*gpu*/) {
   throw NoDeviceError(built_without_cuda);
+}
+
+Compilation compile(const Program& /*program*/) {
+  throw Unsupported(built_without_cuda);
 }
 
 std::vector<Probe> gpu_probes(Backend& /*backend*/) {

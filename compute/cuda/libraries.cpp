@@ -37,7 +37,23 @@ const SharedLibrary& cudnn() {
   return library;
 }
 
+const SharedLibrary& nvrtc() {
+  static const SharedLibrary library("GPULAB_NVRTC_LIBRARY", places("libnvrtc.so." GPULAB_CUDA_MAJOR));
+  return library;
+}
+
+const SharedLibrary& driver() {
+  static const SharedLibrary library("GPULAB_DRIVER_LIBRARY", {"libcuda.so.1"});
+  return library;
+}
+
 void probe_libraries(Environment& environment) {
+  if (const auto get_version = nvrtc().find<int (*)(int*, int*)>("nvrtcVersion")) {
+    int major = 0;
+    int minor = 0;
+    get_version(&major, &minor);
+    environment.versions["nvrtc"] = std::to_string(major) + "." + std::to_string(minor);
+  }
   add_version(environment, "cublas", cublas(), "cublasGetProperty");
   add_version(environment, "cudnn", cudnn(), "cudnnGetProperty");
 }

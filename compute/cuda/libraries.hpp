@@ -12,6 +12,8 @@ namespace gpulab::cuda {
 /// Also has cuBLASLt's functions, since it depends on that library.
 const SharedLibrary& cublas();
 const SharedLibrary& cudnn();
+const SharedLibrary& nvrtc();
+const SharedLibrary& driver();
 
 /// Adds the version of each one that loads.
 void probe_libraries(Environment& environment);

@@ -38,6 +38,19 @@ DeviceMemory allocate_device(std::size_t bytes) {
   return DeviceMemory(static_cast<std::byte*>(memory));
 }
 
+std::vector<cudaGraphNode_t> kernel_nodes(cudaGraph_t graph) {
+  std::size_t count = 0;
+  check(cudaGraphGetNodes(graph, nullptr, &count));
+  std::vector<cudaGraphNode_t> nodes(count);
+  if (count > 0) check(cudaGraphGetNodes(graph, nodes.data(), &count));
+  std::erase_if(nodes, [](cudaGraphNode_t node) {
+    cudaGraphNodeType type{};
+    check(cudaGraphNodeGetType(node, &type));
+    return type != cudaGraphNodeTypeKernel;
+  });
+  return nodes;
+}
+
 PinnedMemory allocate_pinned(std::size_t bytes) {
   void* memory = nullptr;
   check(cudaHostAlloc(&memory, bytes, cudaHostAllocMapped));

@@ -6,6 +6,7 @@
 #include <memory>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 // Errors as exceptions, and move-only owners for the CUDA runtime's handles.
 namespace gpulab::cuda {
@@ -30,6 +31,7 @@ struct Release {
 };
 
 using Stream = std::unique_ptr<CUstream_st, Release<cudaStreamDestroy>>;
+using Graph = std::unique_ptr<CUgraph_st, Release<cudaGraphDestroy>>;
 using Event = std::unique_ptr<CUevent_st, Release<cudaEventDestroy>>;
 using DeviceMemory = std::unique_ptr<std::byte, Release<cudaFree>>;
 using PinnedMemory = std::unique_ptr<std::byte, Release<cudaFreeHost>>;
@@ -38,5 +40,7 @@ Stream make_stream();
 Event make_event(unsigned flags = cudaEventDisableTiming);
 DeviceMemory allocate_device(std::size_t bytes);
 PinnedMemory allocate_pinned(std::size_t bytes);
+
+std::vector<cudaGraphNode_t> kernel_nodes(cudaGraph_t graph);
 
 }  // namespace gpulab::cuda

@@ -6,6 +6,7 @@
 #include "compute/workloads/conv2d/conv2d.hpp"
 #include "compute/workloads/hue/hue.hpp"
 #include "compute/workloads/mlp/mlp.hpp"
+#include "compute/workloads/one_line/one_line.hpp"
 #include "compute/workloads/reduce/reduce.hpp"
 #include "compute/workloads/transfer/transfer.hpp"
 
@@ -19,6 +20,8 @@ Catalog standard_catalog() {
   catalog.add(axpy::make_workload());
   catalog.add(mlp::make_workload());
   catalog.add(transfer::make_workload());
+  catalog.add(one_liner::make_map());
+  catalog.add(one_liner::make_reduce());
   return catalog;
 }
 
@@ -26,11 +29,13 @@ void Catalog::add(std::shared_ptr<const Workload> workload) {
   Entry entry{.workload = nullptr, .variants = workload->variants(), .info = workload->info()};
   entry.workload = std::move(workload);
   for (const auto& variant : entry.variants) {
+    const std::string file = variant.code.file;
     entry.info.variants.push_back(
         {.id = variant.id,
          .precision = variant.precision,
          .lesson = variant.lesson,
-         .source_file = "compute/workloads/" + entry.id() + "/" + variant.code.file,
+         .source_file =
+             file.starts_with("resources/") ? file : "compute/workloads/" + entry.id() + "/" + file,
          .serial = variant.serial,
          .unavailable = variant.code.prepare ? "" : std::string("not built: it needs ") + variant.code.needs,
          .library = variant.code.library});

@@ -35,7 +35,8 @@ class Trial {
     execution_.upload();
     execution_.poison(Checker::first_poison);
     const Request& request = bench_.request;
-    const double limit = slowest_call(request.budget);
+    // One plain thread decides no grade, so the suite does not wait long for it.
+    const double limit = slowest_call(request.in_suite && m.serial ? 0 : request.budget);
     bench_.announce("first call", 0, request.mode == Mode::Measure ? 0.3 : 1);
     m.first_call = first_call_ = call(request.run_slow ? std::numeric_limits<double>::infinity() : limit);
     Tensors outputs = execution_.download();
@@ -47,6 +48,7 @@ class Trial {
       m.notes.push_back("checked on " + format_count(m.check->compared) + " sampled values of " +
                         format_count(m.check->elements) + ", and searched whole for unwritten ones");
     }
+    find_resources(m);
     // A wrong result gets no time: nobody can quote what was never measured.
     if (request.mode == Mode::Once || m.check->verdict == Verdict::Wrong) return outputs;
 
@@ -117,8 +119,33 @@ class Trial {
         backend_.use_staging(true);
       }
       if (problem().steps == 1) m.launches = backend_.inspect(kernel_);
+      if (bench_.request.unsynchronised) m.unsynchronised = time_without_waiting();
     }
     time_stages(m);
+  }
+
+  /// The classic mistake: the clock stops as soon as the work is queued.
+  double time_without_waiting() const {
+    std::vector<double> times(15);
+    for (double& time : times) {
+      pacer().begin_call();
+      const Stopwatch watch;
+      kernel_();
+      time = watch.seconds();
+      backend_.synchronize();
+    }
+    return median_of(times);
+  }
+
+  void find_resources(Measurement& m) const {
+    pacer().begin_call();
+    if (problem().clock == Problem::Clock::Device && problem().steps == 1) {
+      m.resources = backend_.resources_of(kernel_);
+    } else if (problem().clock != Problem::Clock::Transfer && !execution_.stages().empty()) {
+      m.resources = backend_.resources_of([&] {
+        for (const auto& [name, stage] : execution_.stages()) stage();
+      });
+    }
   }
 
   /// Of the samples in `whole`, which were the last to be taken.

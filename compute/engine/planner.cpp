@@ -6,6 +6,7 @@
 #include "compute/core/limits.hpp"
 #include "compute/core/memory.hpp"
 #include "compute/core/text.hpp"
+#include "compute/engine/user_variants.hpp"
 
 namespace gpulab {
 namespace {
@@ -63,6 +64,7 @@ void require_runnable(const VariantInfo& variant, const std::vector<Job>& jobs,
 
 std::vector<Job> list_jobs(const WorkloadInfo& info, const Preset& preset, const Request& request,
                            const Environment& environment) {
+  if (request.mode == Mode::Compile) return {};
   const Names& chosen = request.variants.empty() ? preset.variants : request.variants;
   std::vector<Job> jobs;
   for (const auto& device : choose_devices(request, environment)) {
@@ -74,7 +76,21 @@ std::vector<Job> list_jobs(const WorkloadInfo& info, const Preset& preset, const
     }
   }
   for (const auto& id : request.variants) {
+    if (find_by(request.kernels, &UserKernel::variant, id) != nullptr) continue;
     require_runnable(require(info.variants, &VariantInfo::id, id, info.id, "variant"), jobs, environment);
+  }
+  // Last, so that a kernel which takes the engine down finds the others done.
+  for (const UserKernel& kernel : request.kernels) {
+    const VariantInfo variant{.id = kernel.variant(),
+                              .precision = {},
+                              .lesson = {},
+                              .source_file = {},
+                              .unavailable = {},
+                              .library = "nvrtc"};
+    for (const auto& device : choose_devices(request, environment)) {
+      if (device != "cpu") jobs.push_back({variant.id, device, why_unavailable(variant, environment)});
+    }
+    require_runnable(variant, jobs, environment);
   }
   return jobs;
 }
@@ -154,12 +170,16 @@ PlannedRun plan_run(const Catalog& catalog, const Environment& environment, cons
 
   Problem problem = entry.workload->resolve(parse_parameters(info, preset, request), request.settings, files);
   problem.whole_reference = request.whole_reference;
+  std::vector<UserKernel> kernels = resolve_kernels(entry, request.kernels);
   Plan plan{.parameters = problem.parameters,
             .derived = problem.derived,
-            .jobs = list_jobs(info, preset, request, environment)};
+            .jobs = list_jobs(info, preset, request, environment),
+            .warning = problem.warning};
   count_memory(plan, problem, request);
   PlannedRun planned{&entry, request, std::move(problem), std::move(plan), threads};
   planned.request.run_slow = request.run_slow || !preset.variants.empty();
+  planned.request.kernels = std::move(kernels);
+  if (request.mode == Mode::Compile) return planned;
   fit_to_host(planned);
   for (const auto& gpu : environment.gpus)
     fit_to_gpu(planned, gpu.device(), static_cast<double>(gpu.memory_bytes));

@@ -7,6 +7,7 @@
 #include "compute/engine/ceilings.hpp"
 #include "compute/engine/growth.hpp"
 #include "compute/engine/planner.hpp"
+#include "compute/engine/user_variants.hpp"
 
 namespace gpulab {
 namespace {
@@ -41,6 +42,7 @@ class Runner {
                        planned_.problem.inner_bytes;
     send_(message::Started{run_, jobs()});
     run_.measurements = start_.done;
+    if (start_.done.empty()) compile_kernels();
     if (!std::ranges::all_of(jobs(),
                              [&](const Job& job) { return !job.unsupported.empty() || is_skipped(job); }))
       prepare(files);
@@ -68,6 +70,17 @@ class Runner {
         continue;  // Its own variants will fail with the cause, and the CPU's still run.
       }
       fit_to_gpu(planned_, gpu.device(), available);
+    }
+  }
+
+  bool may_run(const UserKernel& kernel) const { return start_.run_code || kernel.trusted; }
+
+  void compile_kernels() {
+    for (const UserKernel& kernel : planned_.request.kernels) {
+      if (!may_run(kernel) || stop_) continue;
+      send_progress("compiling " + kernel.name);
+      send_(message::Compiled{kernel.variant(),
+                              compile_for(machine_.environment(), workload(), planned_.problem, kernel)});
     }
   }
 
@@ -114,7 +127,9 @@ class Runner {
   }
 
   void run_job(const Job& job) {
-    const Variant& variant = *find_by(planned_.entry->variants, &Variant::id, job.variant);
+    const UserKernel* own = find_by(planned_.request.kernels, &UserKernel::variant, job.variant);
+    const Variant variant = own != nullptr ? variant_of(workload(), *own)
+                                           : *find_by(planned_.entry->variants, &Variant::id, job.variant);
     const Problem problem = workload().for_variant(planned_.problem, variant);
     const Measurement blank{.variant = job.variant,
                             .device = job.device,
@@ -132,6 +147,8 @@ class Runner {
     try {
       if (!job.unsupported.empty()) throw Unsupported(job.unsupported);
       if (is_skipped(job)) throw Skipped(planned_.request.skips.at(key_of(job)));
+      if (own != nullptr && !may_run(*own))
+        throw Skipped("its code came inside a file, and nobody agreed to run it");
       begin("setting up");
       const Bench bench{workload(),
                         problem,

@@ -15,6 +15,7 @@
 #include "compute/cpu/cpu_info.hpp"
 #include "compute/engine/planner.hpp"
 #include "compute/engine/runner.hpp"
+#include "compute/workloads/sources.hpp"
 
 namespace gpulab {
 namespace {
@@ -42,7 +43,8 @@ class Outbox {
     const Frame frame = encode(message);
     const std::scoped_lock lock(mutex_);
     if (!write_all(descriptor_, std::as_bytes(std::span(frame.head))) ||
-        !write_all(descriptor_, frame.payload.bytes())) {
+        !write_all(descriptor_, frame.payload.bytes()) ||
+        !write_all(descriptor_, std::as_bytes(std::span(frame_end)))) {
       leave(0);  // Nobody is listening any more.
     }
   }
@@ -58,7 +60,7 @@ class Server {
 
   [[noreturn]] void run() {
     outbox_.send({0, message::Hello{protocol_version, machine_.environment(),
-                                    catalog_.describe(machine_.environment())}});
+                                    catalog_.describe(machine_.environment()), embedded_sources()}});
     std::thread(&Server::work, this).detach();
     std::thread(&Server::report_status, this).detach();
     Decoder decoder;

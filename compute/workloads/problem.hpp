@@ -44,6 +44,8 @@ struct Problem {
   bool whole_reference = false;
   /// Said beside every GPU result.
   std::string gpu_note{};
+  /// Said before the run too.
+  std::string warning{};
 
   /// Sets a parameter to what its input's file has. Throws InputError if the user chose something else.
   void follow_file(const std::string& key, const Value& value, const Settings& chosen);

@@ -152,6 +152,9 @@ struct Depth {
 /// 1, `factor`, its square and so on, and then `last`.
 std::vector<std::int64_t> powers_up_to(std::int64_t last, std::int64_t factor);
 
+struct LiveForm;
+using MakeLiveForm = LiveForm (*)(const Problem&);
+
 /// What is computed, and what counts as right. It knows nothing of timing, devices or windows.
 class Workload {
  public:
@@ -182,6 +185,8 @@ class Workload {
   virtual std::vector<Depth> depths(const Problem& /*problem*/, const Tensors& /*inputs*/) const {
     return {};
   }
+  /// How a user's kernel is called. Null if the workload takes none.
+  virtual MakeLiveForm live_form() const { return nullptr; }
   virtual std::vector<ReportLine> report(const ReportSources& /*sources*/) const { return {}; }
 };
 

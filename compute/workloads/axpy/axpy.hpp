@@ -8,6 +8,7 @@
 namespace gpulab::axpy {
 
 std::unique_ptr<Workload> make_workload();
+LiveForm make_live_form(const Problem& problem);
 
 std::vector<ReportLine> write_report(const ReportSources& sources);
 

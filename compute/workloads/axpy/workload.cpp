@@ -42,6 +42,7 @@ class Axpy final : public Workload {
   }
 
   std::vector<Variant> variants() const override;
+  MakeLiveForm live_form() const override { return make_live_form; }
 
   Problem resolve(Parameters parameters, const Settings& chosen, const TensorSpecs& files) const override {
     Problem problem{.parameters = std::move(parameters)};

@@ -8,6 +8,7 @@
 namespace gpulab::conv2d {
 
 std::unique_ptr<Workload> make_workload();
+LiveForm make_live_form(const Problem& problem);
 
 /// The most that cuda/im2col unrolls at a time.
 inline constexpr std::int64_t largest_workspace = 256 << 20;

@@ -125,6 +125,7 @@ class Conv2d final : public Workload {
   }
 
   std::vector<Variant> variants() const override;
+  MakeLiveForm live_form() const override { return make_live_form; }
 
   Problem resolve(Parameters parameters, const Settings& chosen, const TensorSpecs& files) const override {
     Problem problem{.parameters = std::move(parameters)};

@@ -8,6 +8,7 @@
 namespace gpulab::hue {
 
 std::unique_ptr<Workload> make_workload();
+LiveForm make_live_form(const Problem& problem);
 
 /// The parts of the workload that have a file of their own.
 Tensor draw_images(const Problem& problem, const Workers& workers);

@@ -182,7 +182,8 @@ class ClientTest : public QObject {
   void a_command_that_is_no_engine_is_explained() {
     for (const auto& [command, why] :
          {std::pair{QStringList{"/no/such/engine"}, "could not be started as '/no/such/engine'"},
-          {{"echo", "Welcome back"}, "could not be understood"},
+          {{"echo", "Welcome back"}, "ended with exit code 0, after saying: Welcome back"},
+          {{"yes"}, "could not be understood"},
           {{"sh", "-c", "echo no key >&2; exit 255"}, "exit code 255, after saying: no key"}}) {
       Client client(command);
       QSignalSpy unavailable(&client, &Client::unavailable);

@@ -71,20 +71,21 @@ class ScalingTest : public QObject {
 
   void break_even_lies_where_the_curves_cross() {
     const Series series = sweep_of("n=2^8..2^20");
-    const BreakEven kernel = break_even(series, Scope::Kernel);
+    const BreakEven kernel = break_even(series, Scope::KernelOnly);
     QCOMPARE(kernel.below, 2048);
     QCOMPARE(kernel.above, 4096);
     QVERIFY(std::abs(kernel.position - 4000) < 1);
     QCOMPARE(break_even(series, Scope::EndToEnd).kind, BreakEven::Kind::Never);
     COMPARE_TEXT(scaling_headline(series).sentence, "The GPU's kernel pays from about n = 4,000");
-    QCOMPARE(break_even(sweep_of("n=2^20,2^14"), Scope::Kernel).kind, BreakEven::Kind::Always);
+    COMPARE_TEXT(estimate_text(9.6) + " " + estimate_text(1.3), "10 2");
+    QCOMPARE(break_even(sweep_of("n=2^20,2^14"), Scope::KernelOnly).kind, BreakEven::Kind::Always);
   }
 
   void a_lead_within_the_interval_or_a_wrong_result_does_not_count() {
-    QCOMPARE(break_even(sweep_of("n=1000,4020"), Scope::Kernel).kind, BreakEven::Kind::Never);
+    QCOMPARE(break_even(sweep_of("n=1000,4020"), Scope::KernelOnly).kind, BreakEven::Kind::Never);
     Series series = sweep_of("n=1000,1e6");
     series[1].measurements[1].check->verdict = Verdict::Wrong;
-    QCOMPARE(break_even(series, Scope::Kernel).kind, BreakEven::Kind::Unknown);
+    QCOMPARE(break_even(series, Scope::KernelOnly).kind, BreakEven::Kind::Unknown);
     COMPARE_TEXT(scaling_headline(series).warning, "cuda/tuned gave a wrong result at 1e6");
   }
 

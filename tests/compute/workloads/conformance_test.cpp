@@ -90,7 +90,10 @@ class ConformanceTest : public DeviceSuite {
 
   void add_workloads() const {
     QTest::addColumn<QString>("workload");
-    for (const auto& entry : catalog_.entries()) QTest::newRow(entry.id().c_str()) << text_of(entry.id());
+    for (const auto& entry : catalog_.entries()) {
+      if (std::ranges::count(entry.info.variants, on_gpu(), &VariantInfo::on_gpu) > 0)
+        QTest::newRow(entry.id().c_str()) << text_of(entry.id());
+    }
   }
 
   Catalog catalog_ = standard_catalog();

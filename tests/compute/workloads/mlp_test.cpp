@@ -6,7 +6,7 @@
 namespace gpulab::test {
 namespace {
 
-Tensor noise(const Shape& shape, float deviation) {
+Tensor weights_noise(const Shape& shape, float deviation) {
   Tensor tensor({DType::Float32, shape});
   const Random random(tensor.elements(), 0);
   for (std::int64_t i = 0; i < tensor.elements(); ++i) tensor.data<float>()[i] = deviation * random.normal(i);
@@ -43,7 +43,8 @@ class MlpTest : public DeviceSuite {
   }
 
   void odd_widths_with_biases() {
-    const Tensors biases{{"b1", noise({131}, 1)}, {"b2", noise({257}, 1)}, {"b3", noise({11}, 1)}};
+    const Tensors biases{
+        {"b1", weights_noise({131}, 1)}, {"b2", weights_noise({257}, 1)}, {"b3", weights_noise({11}, 1)}};
     COMPARE_TEXT(faults_of(run({{"batch", "67"}, {"widths", "35,131,257,11"}}, biases)), "");
   }
 
@@ -60,10 +61,10 @@ class MlpTest : public DeviceSuite {
   }
 
   void fp16_overflow_names_its_layer() {
-    DirectRun result = run({}, {{"x", noise({40, 64}, 1)},
-                                {"w1", noise({64, 48}, 50)},
-                                {"w2", noise({48, 56}, 50)},
-                                {"w3", noise({56, 10}, 1)}});
+    DirectRun result = run({}, {{"x", weights_noise({40, 64}, 1)},
+                                {"w1", weights_noise({64, 48}, 50)},
+                                {"w2", weights_noise({48, 56}, 50)},
+                                {"w3", weights_noise({56, 10}, 1)}});
     if (on_gpu()) {
       VERIFY_CONTAINS(outcome_of(result.of("cuda/cublas-fp16")),
                       "expected-failure (fp16 overflows at layer 2,");

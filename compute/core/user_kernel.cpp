@@ -1,0 +1,156 @@
+#include "compute/core/user_kernel.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <functional>
+
+#include "compute/core/errors.hpp"
+#include "compute/core/files.hpp"
+#include "compute/core/parameter.hpp"
+#include "compute/core/text.hpp"
+
+namespace gpulab {
+namespace {
+
+constexpr std::string_view settings_mark = "// gpulab:";
+constexpr std::size_t longest_name = 32;
+
+bool fits_a_name(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '-' || c == '_';
+}
+
+Dimensions parse_dimensions(const char* key, const std::string& text, const Dimensions& limits) {
+  const Parameter parameter{.key = key, .kind = Parameter::Kind::Sizes, .help = {}, .default_text = "256"};
+  const Shape sizes = std::get<Shape>(parameter.parse(text));
+  if (sizes.size() > limits.size())
+    throw InputError(parameter.key + ": '" + text + "' has over three sides; write it like 256 or 16x16",
+                     key);
+  Dimensions dimensions{1, 1, 1};
+  for (std::size_t i = 0; i < sizes.size(); ++i) {
+    if (sizes[i] > limits.at(i)) {
+      throw InputError(parameter.key + ": " + format_count(sizes[i]) + " is too large along " + "xyz"[i] +
+                           "; use at most " + format_count(limits.at(i)),
+                       key);
+    }
+    dimensions.at(i) = static_cast<unsigned>(sizes[i]);
+  }
+  return dimensions;
+}
+
+void apply_setting(KernelFile& file, const std::string& word) {
+  const auto equals = word.find('=');
+  const std::string key = word.substr(0, equals);
+  const std::string value = equals == std::string::npos ? "" : word.substr(equals + 1);
+  if (key == "workload" || key == "block" || key == "grid") {
+    (key == "workload" ? file.workload : key == "block" ? file.kernel.block : file.kernel.grid) = value;
+  } else if ((key == "fma" || key == "fast-math") && (value == "on" || value == "off")) {
+    (key == "fma" ? file.kernel.fma : file.kernel.fast_math) = value == "on";
+  } else {
+    throw InputError(
+        "'" + word +
+        "' is not a setting; use workload=NAME, block=N, grid=N, fma=on or off, fast-math=on or off");
+  }
+}
+
+/// Takes the line out of `text`, unless that would renumber others.
+void take_settings(KernelFile& file, std::string& text) {
+  const auto start = ("\n" + text).rfind("\n" + std::string(settings_mark));
+  if (start == std::string::npos) return;
+  const auto end = std::min(text.find('\n', start), text.size());
+  const auto words = start + settings_mark.size();
+  for (const std::string& word : split(std::string_view(text).substr(words, end - words), " \t")) {
+    if (!word.empty()) apply_setting(file, word);
+  }
+  if (trim(text.substr(end)).empty()) text.erase(start);
+}
+
+}  // namespace
+
+Dimensions block_of(const UserKernel& kernel) {
+  const Dimensions block = parse_dimensions("block", kernel.block, {1024, 1024, 64});
+  if (volume(block) > 1024) {
+    throw InputError(
+        "block: " + kernel.block + " is " + format_count(volume(block), "thread") + "; use at most 1,024",
+        "block");
+  }
+  return block;
+}
+
+std::optional<Dimensions> grid_of(const UserKernel& kernel) {
+  if (trim(kernel.grid) == automatic_grid) return std::nullopt;
+  return parse_dimensions("grid", kernel.grid, {0x7FFFFFFF, 65535, 65535});
+}
+
+void check_kernel(const UserKernel& kernel) {
+  if (kernel.name.empty() || kernel.name.size() > longest_name ||
+      !std::ranges::all_of(kernel.name, fits_a_name))
+    throw InputError("name: a kernel's name has 1 to 32 letters, digits, '-' and '_'", "name");
+  if (kernel.source.size() > largest_kernel_bytes)
+    throw InputError("the kernel is larger than " + format_bytes(largest_kernel_bytes));
+  block_of(kernel);
+  grid_of(kernel);
+}
+
+KernelFile parse_kernel_file(std::string text, const std::string& path) try {
+  if (text.starts_with("\xEF\xBB\xBF")) text.erase(0, 3);
+  if (text.find('\0') != std::string::npos) throw InputError("it is not plain text; save it as UTF-8");
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+  }
+  std::erase(text, '\r');
+  KernelFile file{{std::filesystem::path(path).stem().string().substr(0, longest_name)}};
+  std::ranges::replace_if(file.kernel.name, std::not_fn(fits_a_name), '-');
+  take_settings(file, text);
+  if (trim(text).empty()) throw InputError("it has no code");
+  file.kernel.source = std::move(text);
+  check_kernel(file.kernel);
+  return file;
+} catch (const InputError& error) {
+  throw InputError(path + ": " + error.what());
+}
+
+KernelFile read_kernel_file(const std::string& path) {
+  return parse_kernel_file(read_text_file(path, largest_kernel_bytes), path);
+}
+
+std::string kernel_file_text(const KernelFile& file) {
+  const UserKernel& kernel = file.kernel;
+  const auto word = [](std::string text) {
+    std::erase(text, ' ');
+    return text;
+  };
+  return kernel.source + (kernel.source.ends_with('\n') ? "" : "\n") +
+         join({std::string(settings_mark), "workload=" + file.workload, "block=" + word(kernel.block),
+               "grid=" + word(kernel.grid), kernel.fma ? "fma=on" : "fma=off",
+               kernel.fast_math ? "fast-math=on" : "fast-math=off"},
+              " ") +
+         "\n";
+}
+
+std::string Compilation::first_error() const {
+  const auto error = std::ranges::find_if(diagnostics, &Diagnostic::is_error);
+  if (error == diagnostics.end()) return {};
+  return (error->line > 0 ? "line " + std::to_string(error->line) + ": " : "") + error->text;
+}
+
+std::vector<std::string> starter_names(const Sources& sources, const std::string& workload) {
+  std::vector<std::string> names;
+  for (const auto& [path, text] : sources) {
+    if (path.starts_with(kernel_folder(workload)) && path.ends_with(".cu"))
+      names.push_back(std::filesystem::path(path).stem().string());
+  }
+  return names;
+}
+
+UserKernel starter(const Sources& sources, const std::string& workload, const std::string& name) {
+  const auto found = sources.find(kernel_folder(workload) + name + ".cu");
+  if (found == sources.end()) {
+    throw InputError(workload + " has no starter '" + name + "'; use one of " +
+                     join(starter_names(sources, workload), ", "));
+  }
+  UserKernel kernel = parse_kernel_file(found->second, found->first).kernel;
+  kernel.trusted = true;
+  return kernel;
+}
+
+}  // namespace gpulab

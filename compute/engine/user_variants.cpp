@@ -1,0 +1,39 @@
+#include "compute/engine/user_variants.hpp"
+
+#include "compute/core/errors.hpp"
+#include "compute/workloads/live.hpp"
+#include "compute/workloads/sources.hpp"
+
+namespace gpulab {
+
+std::vector<UserKernel> resolve_kernels(const Catalog::Entry& entry, const std::vector<UserKernel>& kernels) {
+  if (!kernels.empty() && entry.workload->live_form() == nullptr)
+    throw InputError(entry.id() + " takes no kernel of your own; hue, axpy, reduce and conv2d do");
+  std::vector<UserKernel> resolved;
+  for (const UserKernel& kernel : kernels) {
+    check_kernel(kernel);
+    if (find_by(resolved, &UserKernel::name, kernel.name) != nullptr)
+      throw InputError("two kernels are called '" + kernel.name + "'; rename one");
+    resolved.push_back(kernel.source.empty() ? starter(embedded_sources(), entry.id(), kernel.name) : kernel);
+  }
+  return resolved;
+}
+
+Variant variant_of(const Workload& workload, const UserKernel& kernel) {
+  const auto prepare = [make_form = workload.live_form(), kernel](Execution& execution) {
+    return prepare_live(execution, make_form(execution.problem()), kernel);
+  };
+  return {kernel.variant(), {"", prepare, "", "nvrtc"}, ""};
+}
+
+Compilation compile_for(const Environment& environment, const Workload& workload, const Problem& problem,
+                        const UserKernel& kernel) {
+  try {
+    return compile_live(workload.live_form()(problem), kernel,
+                        environment.gpus.empty() ? "" : environment.gpus[0].compute_capability);
+  } catch (const Unsupported& error) {
+    return {{{0, true, error.what()}}};
+  }
+}
+
+}  // namespace gpulab

@@ -1,0 +1,39 @@
+#include "compute/workloads/one_line/one_line.hpp"
+
+#include "compute/workloads/inputs.hpp"
+#include "compute/workloads/sources.hpp"
+
+namespace gpulab::one_liner {
+
+std::vector<Parameter> schema(const char* help, const char* expression) {
+  std::vector<Parameter> parameters = vector_parameters("2^21");
+  parameters.insert(parameters.begin(),
+                    {.key = "expression",
+                     .kind = Parameter::Kind::Text,
+                     .help = std::string(help) + " It may use + - * /, comparisons, ? :, min, max, abs, "
+                                                 "floor, sqrt, exp, log, pow, sin, cos and tanh.",
+                     .default_text = expression});
+  parameters.push_back(seed_parameter());
+  return parameters;
+}
+
+Preset preset(const char* name, const char* summary, Settings settings) {
+  settings.emplace("fill", "normal");
+  return {name, summary, std::move(settings), {"cuda/tuned"}};
+}
+
+Variant tuned_variant(const char* file, const char* lesson, Variant::Prepare prepare) {
+  if (GPULAB_WITH_CUDA == 0) prepare = nullptr;
+  return {"cuda/tuned", {file, std::move(prepare), "the CUDA toolkit", "nvrtc"}, lesson};
+}
+
+Kernel prepare_tuned(Execution& execution, const char* folder, const Expression& expression,
+                     std::function<Kernel(Execution&, const Launcher&)> bind) {
+  const std::string definitions = "#define GPULAB_EXPRESSION " + expression.cuda() + "\n" +
+                                  embedded_sources().at(kernel_folder("one-line") + "math.cuh");
+  return prepare_live(execution,
+                      {folder, execution.problem().inputs.at("x").dtype, std::move(bind), definitions},
+                      starter(embedded_sources(), folder, "tuned"));
+}
+
+}  // namespace gpulab::one_liner

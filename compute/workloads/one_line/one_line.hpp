@@ -1,0 +1,25 @@
+#pragma once
+
+#include "compute/workloads/live.hpp"
+#include "compute/workloads/one_line/expression.hpp"
+
+// Kernels made from one line of arithmetic. They have no CPU variant: an interpreter checks them, and its
+// time would flatter any GPU.
+
+namespace gpulab::one_liner {
+
+/// An elementwise function of x, y and a.
+std::unique_ptr<Workload> make_map();
+/// A reduction by a function of a and b.
+std::unique_ptr<Workload> make_reduce();
+
+// What the two share.
+
+std::vector<Parameter> schema(const char* help, const char* expression);
+Preset preset(const char* name, const char* summary, Settings settings);
+Variant tuned_variant(const char* file, const char* lesson, Variant::Prepare prepare);
+/// Compiles the kernel of resources/kernels/FOLDER around the expression.
+Kernel prepare_tuned(Execution& execution, const char* folder, const Expression& expression,
+                     std::function<Kernel(Execution&, const Launcher&)> bind);
+
+}  // namespace gpulab::one_liner

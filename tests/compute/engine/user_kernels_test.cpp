@@ -1,0 +1,242 @@
+#include <QSignalSpy>
+
+#include "compute/core/results_file.hpp"
+#include "compute/engine/planner.hpp"
+#include "compute/engine/user_variants.hpp"
+#include "compute/workloads/sources.hpp"
+#include "tests/support/client_run.hpp"
+#include "tests/support/suite.hpp"
+
+namespace gpulab::test {
+namespace {
+
+constexpr std::array live_workloads{"hue", "axpy", "reduce", "conv2d"};
+
+Compilation compiled(const std::string& workload, const UserKernel& kernel, const Settings& settings = {}) {
+  static const Catalog catalog = standard_catalog();
+  const PlannedRun planned =
+      plan_run(catalog, machine().environment(),
+               {.workload = workload, .settings = settings, .mode = Mode::Compile, .kernels = {kernel}}, {});
+  return compile_for(machine().environment(), *planned.entry->workload, planned.problem,
+                     planned.request.kernels[0]);
+}
+
+Request alone(const std::string& workload, const UserKernel& kernel, const Settings& settings) {
+  Request request = once_on("cuda:0", workload, settings);
+  request.kernels = {kernel};
+  request.variants = {kernel.variant()};
+  return request;
+}
+
+}  // namespace
+
+class KernelFilesTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void settings_survive_the_file_and_move_no_line() {
+    const KernelFile file{{"my_sum-2", "// one\nint two;\n", "16x16", "100", false, true}, "reduce"};
+    const KernelFile read = parse_kernel_file(kernel_file_text(file), "/a/my_sum-2.cu");
+    QVERIFY(read.kernel == file.kernel);
+    COMPARE_TEXT(read.workload, "reduce");
+    const KernelFile resaved =
+        parse_kernel_file("\xEF\xBB\xBF// gpulab: block=64\r\nint two;\r\n", "my sum.cu");
+    COMPARE_TEXT(resaved.kernel.name + "|" + resaved.kernel.block + "|" + resaved.kernel.source,
+                 "my-sum|64|// gpulab: block=64\nint two;\n");
+    QVERIFY(!resaved.kernel.may_run());
+  }
+
+  void bad_settings_are_refused_with_the_mend() {
+    for (const auto& [text, why] :
+         {std::pair{"x\n// gpulab: block=2048", "k.cu: block: 2,048 is too large along x; use at most 1,024"},
+          {"x\n// gpulab: block=64x32", "2,048 threads"},
+          {"x\n// gpulab: grid=0", "too small"},
+          {"x\n// gpulab: grid=1x1x1x1", "over three sides"},
+          {"x\n// gpulab: fma=maybe", "is not a setting"},
+          {" \n", "k.cu: it has no code"}}) {
+      VERIFY_CONTAINS(thrown_by([file = text] { parse_kernel_file(file, "k.cu"); }), why);
+    }
+    VERIFY_CONTAINS(thrown_by([] { compiled("mlp", axpy_kernel("")); }), "takes no kernel");
+    VERIFY_CONTAINS(thrown_by([] { compiled("axpy", {"../x"}); }), "letters, digits");
+    VERIFY_CONTAINS(thrown_by([] { compiled("axpy", {"absent"}); }), "no starter 'absent'");
+  }
+
+  void trust_is_never_saved() {
+    std::string json = request_json({.workload = "axpy", .kernels = {axpy_kernel(right_axpy)}});
+    json.insert(json.find("\"block\""), "\"trusted\":true,");
+    const UserKernel read = parse_request(json).value().kernels.at(0);
+    QVERIFY(read.source == axpy_kernel(right_axpy).source && !read.may_run());
+  }
+
+  void every_variant_has_its_source() {
+    for (const WorkloadInfo& workload : standard_catalog().describe(machine().environment())) {
+      for (const VariantInfo& variant : workload.variants)
+        QVERIFY2(embedded_sources().contains(variant.source_file), variant.source_file.c_str());
+    }
+    VERIFY_CONTAINS(embedded_sources().at("compute/workloads/axpy/cuda_naive.cu"),
+                    "axpy<<<grid, block, 0, stream>>>");
+  }
+};
+
+GPULAB_SUITE(KernelFilesTest, "kernel_files");
+
+class CompilerTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void initTestCase() {
+    if (!has_nvrtc()) QSKIP("NVRTC is not installed");
+  }
+
+  void every_starter_compiles_without_a_warning() {
+    const std::map<std::string, Settings> other_type{{"hue", {{"dtype", "float32"}}},
+                                                     {"axpy", {{"dtype", "float32"}}},
+                                                     {"reduce", {{"dtype", "float32"}, {"op", "min"}}}};
+    for (const char* workload : live_workloads) {
+      QVERIFY(starter_names(embedded_sources(), workload).size() >= 3);
+      for (const std::string& name : starter_names(embedded_sources(), workload)) {
+        for (const Settings& settings :
+             {Settings(), other_type.contains(workload) ? other_type.at(workload) : Settings()}) {
+          const Compilation result = compiled(workload, {name}, settings);
+          if (!result.diagnostics.empty()) QFAIL((name + ": " + result.diagnostics[0].text).c_str());
+          VERIFY_CONTAINS(result.ptx, ".entry");
+        }
+      }
+    }
+  }
+
+  void errors_point_at_their_lines() {
+    const Compilation result = compiled("axpy", axpy_kernel("int unused;\nout[i] = z;"));
+    QVERIFY(!result.ok());
+    COMPARE_TEXT(result.first_error(), "line 4: identifier \"z\" is undefined");
+    const Compilation warned = compiled("axpy", axpy_kernel("int unused;\nout[i] = 0;"));
+    QVERIFY(warned.ok() && warned.diagnostics.size() == 1 && warned.diagnostics[0].line == 3);
+    VERIFY_CONTAINS(
+        compiled("axpy", axpy_kernel("__shared__ T big[99999]; big[i] = a; out[i] = big[n];")).first_error(),
+        "too much shared");
+  }
+
+  void another_signature_is_refused() {
+    for (const char* source : {"__global__ void kernel(float a, const T* x, const T* y, T* out, int n) {}",
+                               "__global__ void other() {}",
+                               "__global__ void kernel(T a, const T* x, const T* y, T* out, int64_t n) {"}) {
+      VERIFY_CONTAINS(compiled("axpy", {"mine", source}).first_error(),
+                      "kernel(T a, const T* x, const T* y, T* out, int64_t n)");
+    }
+    const std::string c_style =
+        "extern \"C\" __global__ void kernel(T, const T* __restrict__, const T*, T*, int64_t) {}";
+    COMPARE_TEXT(compiled("axpy", {"mine", "#include <cuda_fp16.h>\n" + c_style}).first_error(), "");
+  }
+
+  void the_switches_show_in_the_ptx() {
+    UserKernel kernel = axpy_kernel("out[i] = (a * x[i] + y[i]) / x[0];");
+    const auto ptx = [&] { return text_of(compiled("axpy", kernel, {{"dtype", "float32"}}).ptx); };
+    QVERIFY(ptx().contains("fma.rn.f32") && ptx().contains("div.rn.f32"));
+    kernel.fma = false;
+    QVERIFY(!ptx().contains("fma.") && ptx().contains("div.rn.f32"));
+    kernel.fast_math = true;
+    QVERIFY(!ptx().contains("fma.") && ptx().contains("div.approx"));
+  }
+
+  void code_from_a_file_is_not_even_compiled() {
+    Client client({program_path("gpulab-engine")});
+    Request request{.workload = "axpy", .mode = Mode::Compile, .kernels = {axpy_kernel(right_axpy)}};
+    QCOMPARE(run_through(client, request).compilations.size(), 1);
+    request.kernels[0].trusted = false;
+    QCOMPARE(run_through(client, request).compilations.size(), 0);
+  }
+};
+
+GPULAB_SUITE(CompilerTest, "compiler");
+
+class UserKernelsTest : public DeviceSuite {
+  Q_OBJECT
+
+ public:
+  using DeviceSuite::DeviceSuite;
+
+ private slots:
+  void starters_are_right_and_templates_are_not() {
+    const std::map<std::string, std::vector<Settings>> cases{
+        {"hue",
+         {{{"height", "61"}, {"width", "33"}, {"source", "noise"}, {"delta", "-0.8"}},
+          {{"height", "17"}, {"dtype", "float32"}, {"source", "noise"}, {"iterations", "3"}}}},
+        {"axpy", {{{"n", "1000003"}}, {{"n", "7"}, {"dtype", "float32"}, {"fill", "normal"}}}},
+        {"reduce",
+         {{{"n", "3000017"}},
+          {{"n", "999"}, {"dtype", "float32"}, {"fill", "normal"}, {"op", "min"}},
+          {{"n", "300"}, {"op", "max"}}}},
+        {"conv2d",
+         {{{"batch", "2"}, {"height", "17"}, {"padding", "same"}, {"stride", "2"}},
+          {{"batch", "1"}, {"stage", "pipeline"}}}}};
+    for (const auto& [workload, all_settings] : cases) {
+      for (const std::string& name : starter_names(embedded_sources(), workload)) {
+        for (const Settings& settings : all_settings) {
+          if (name.starts_with("bug")) continue;  // The lessons show those.
+          const Measurement m = run_directly(alone(workload, {name}, settings)).run.measurements.at(0);
+          QVERIFY2(m.status == Status::Ok && conforms(m) == (name != "template"),
+                   qPrintable(text_of(workload) + " " + text_of(name + ": " + outcome_of(m))));
+        }
+      }
+    }
+  }
+
+  void resources_are_those_of_the_launch() {
+    UserKernel kernel = axpy_kernel(
+        "__shared__ T s[512]; s[threadIdx.x] = a; __syncthreads(); if (i < n) out[i] = s[0] * x[i] + y[i];");
+    kernel.block = "128";
+    Request request = alone("axpy", kernel, {});
+    request.variants.emplace_back("cuda/tuned");
+    const DirectRun result = run_directly(request);
+    const KernelResources own = result.of("cuda/user-mine").resources.at(0);
+    QVERIFY(own.name == "kernel" && own.block_threads == 128 && own.registers > 4 && own.occupancy > 0.2 &&
+            own.occupancy <= 1);
+    QCOMPARE(own.shared_bytes, 4096);
+    COMPARE_TEXT(result.of("cuda/tuned").resources.at(0).name, "axpy");
+    QVERIFY(!run_directly(once_on(device(), "mlp", {})).of("cuda/cublas").resources.empty());
+  }
+};
+
+GPULAB_GPU_SUITE(UserKernelsTest, "user_kernels");
+
+class KernelFaultsTest : public DeviceSuite {
+  Q_OBJECT
+
+ public:
+  using DeviceSuite::DeviceSuite;
+
+ private slots:
+  void a_fault_costs_only_its_variant() {
+    Request request = once_on(device(), "axpy", {{"n", "1000"}});
+    request.run_slow = false;
+    request.variants = {"cuda/tuned"};
+    request.kernels = {axpy_kernel("out[i + (1L << 40)] = 0;", "stray"),
+                       axpy_kernel("out[i] = a * x[i] + y[i];", "overrun"),
+                       // It ends by itself after 15 s.
+                       axpy_kernel(R"(uint64_t t0, t; asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(t0));
+                                      do asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(t)); while (t - t0 < 15e9);)",
+                                   "hang"),
+                       axpy_kernel("oops", "broken"), axpy_kernel(right_axpy)};
+    Client client({program_path("gpulab-engine")});
+    const QSignalSpy restarts(&client, &Client::restarted);
+    const RunState state = run_through(client, request);
+    COMPARE_TEXT(outcome_in(state, "cuda/tuned"), "ok identical");
+    VERIFY_CONTAINS(outcome_in(state, "cuda/user-stray"), "illegal memory access");
+    VERIFY_CONTAINS(outcome_in(state, "cuda/user-overrun"), "wrong (wrote past the end of the output 'out'");
+    VERIFY_CONTAINS(outcome_in(state, "cuda/user-hang"), "10.0 s, so the kernel was taken to hang");
+    VERIFY_CONTAINS(outcome_in(state, "cuda/user-broken"), "it does not compile: line 3");
+    COMPARE_TEXT(outcome_in(state, "cuda/user-mine"), "ok identical");
+    QCOMPARE(restarts.size(), 2);
+
+    request.kernels = {axpy_kernel(right_axpy)};
+    request.kernels[0].trusted = false;
+    VERIFY_CONTAINS(outcome_in(run_through(client, request), "cuda/user-mine"),
+                    "skipped (its code came inside a file");
+  }
+};
+
+GPULAB_GPU_SUITE(KernelFaultsTest, "kernel_faults");
+
+}  // namespace gpulab::test
+
+#include "user_kernels_test.moc"
