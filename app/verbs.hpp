@@ -11,6 +11,7 @@ enum ExitCode { exit_ok = 0, exit_failed = 1, exit_bad_input = 2, exit_no_gpu = 
 int compare_verb(const QStringList& arguments);
 int devices_verb(const QStringList& arguments);
 int diff_verb(const QStringList& arguments);
+int lesson_verb(const QStringList& arguments);
 int list_verb(const QStringList& arguments);
 int monitor_verb(const QStringList& arguments);
 int report_verb(const QStringList& arguments);

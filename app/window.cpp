@@ -12,7 +12,7 @@ namespace gpulab {
 namespace {
 
 constexpr const char* usage =
-    R"(Usage: gpulab [FILE]          open the window; FILE is a picture, a .npy array or a results file
+    R"(Usage: gpulab [FILE]          open the window; FILE is a picture, a .npy array, a results file, a lesson or a kernel
        gpulab A B             open the window on the differences between two pictures or arrays
        gpulab devices         show the CPU, the GPUs and the versions in use
        gpulab list            show the workloads, their parameters, presets and variants
@@ -22,6 +22,7 @@ constexpr const char* usage =
        gpulab compare OLD NEW what got faster or slower between two results files
        gpulab diff A B        compare two pictures or arrays
        gpulab report FILE     write a results file as one HTML page
+       gpulab lesson [NUMBER] play a lesson as text, or list them
        gpulab monitor         watch the GPUs and the CPU
 
 'gpulab VERB --help' shows a verb's options.)";

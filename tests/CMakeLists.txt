@@ -16,6 +16,8 @@ set_source_files_properties(support/suite.cpp PROPERTIES
 gpulab_precompile(gpulab-tests QApplication QComboBox QLabel QProcess QPushButton QSignalSpy QTableView QTest)
 # Tests spend their time in the libraries, and compile three times faster like this.
 target_compile_options(gpulab-tests PRIVATE -O0)
+# GCC takes each file of a batch for a header, where capturing a type of the unnamed namespace would be a fault.
+target_compile_options(gpulab-tests PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
 set_target_properties(gpulab-tests PROPERTIES AUTOMOC ON)
 add_dependencies(gpulab-tests gpulab gpulab-test-engine gpulab-test-nvml)
 

@@ -9,11 +9,11 @@ namespace gpulab {
 namespace {
 
 QString openable_files() {
-  QStringList patterns{"*.npy", "*.json"};
+  QStringList patterns{"*.npy", "*.json", "*.cu"};
   for (const QByteArray& format : QImageReader::supportedImageFormats()) {
     patterns << "*." + QString(format) << "*." + QString(format).toUpper();
   }
-  return "Pictures, arrays and results (" + patterns.join(' ') + ");;All files (*)";
+  return "Pictures, arrays, results, lessons and kernels (" + patterns.join(' ') + ");;All files (*)";
 }
 
 }  // namespace
@@ -39,9 +39,11 @@ void show_text(QWidget* parent, const QString& title, const QString& text) {
   box.exec();
 }
 
-bool confirm(QWidget* parent, const QString& question, const QString& deed) {
+bool confirm(QWidget* parent, const QString& question, const QString& deed, const QString& details) {
   QMessageBox box(QMessageBox::NoIcon, deed, question, QMessageBox::Cancel, parent);
   box.setTextFormat(Qt::PlainText);
+  box.setDetailedText(details);
+  if (!details.isEmpty()) box.setDefaultButton(QMessageBox::Cancel);
   QPushButton* yes = box.addButton(deed, QMessageBox::AcceptRole);
   yes->setObjectName("confirm");
   box.exec();

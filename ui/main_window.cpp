@@ -2,15 +2,18 @@
 
 #include <QDropEvent>
 #include <QFileInfo>
+#include <QMenuBar>
 #include <QMimeData>
 #include <QScreen>
 #include <QSplitter>
+#include <QVBoxLayout>
 
 #include "compute/core/errors.hpp"
 #include "compute/core/selection.hpp"
 #include "ui/export/report.hpp"
 #include "ui/imaging/batch.hpp"
 #include "ui/inspector/differences_page.hpp"
+#include "ui/lessons/lesson_panel.hpp"
 #include "ui/models/input_matching.hpp"
 #include "ui/models/record_text.hpp"
 #include "ui/pages/compare_page.hpp"
@@ -49,6 +52,7 @@ MainWindow::MainWindow(const QStringList& engine_command)
     : preferences_(load_and_apply()),
       lab_(engine_command),
       form_(new RequestForm(lab_.client())),
+      lesson_(new LessonPanel(player_)),
       results_(new ResultsArea(lab_, *form_)),
       history_(new HistoryPanel(lab_.history())),
       columns_(new QSplitter),
@@ -58,7 +62,13 @@ MainWindow::MainWindow(const QStringList& engine_command)
   setWindowTitle("gpulab");
   setAcceptDrops(true);
   columns_->addWidget(form_);
-  columns_->addWidget(results_);
+  auto* middle = new QWidget;
+  auto* stack = new QVBoxLayout(middle);
+  stack->setContentsMargins({});
+  stack->setSpacing(0);
+  stack->addWidget(lesson_);
+  stack->addWidget(results_, 1);
+  columns_->addWidget(middle);
   columns_->addWidget(history_);
   columns_->setStretchFactor(1, 1);
   columns_->setCollapsible(0, false);
@@ -73,9 +83,12 @@ MainWindow::MainWindow(const QStringList& engine_command)
   add_view_menu();
   add_history_menu();
   add_recorded_menu();
+  add_lessons_menu();
   add_help_menu();
+  addActions(menuBar()->actions());  // Their keys must work while the bar is hidden.
   connect_lab();
   connect_files();
+  connect_kernels();
   store_.load();
 }
 
@@ -135,7 +148,8 @@ void MainWindow::connect_files() {
 
 void MainWindow::on_form_built() {
   activity_->show_machine(devices_of(lab_.client().environment()));
-  if (preferences_.last_request) form_->restore(*preferences_.last_request, {});
+  if (const auto last = std::exchange(preferences_.last_request, std::nullopt)) form_->restore(*last, {});
+  if (const auto kernel = std::exchange(early_kernel_, std::nullopt)) open_kernel(*kernel, {});
   if (!early_inputs_.empty()) use_inputs(std::exchange(early_inputs_, {}), {});
 }
 
@@ -209,6 +223,7 @@ void MainWindow::start(const std::vector<Lab::Part>& parts, const std::string& n
 }
 
 void MainWindow::stop() {
+  if (!lab_.running()) presenting_->setChecked(false);
   report_.reset();
   lab_.stop();
   files_.stop();
@@ -227,6 +242,8 @@ void MainWindow::refresh_activity() {
     return;  // It tells its own progress.
   } else if (lab_.busy()) {
     activity_->show_activity(lab_.client().state().stopped ? "Stopping" : "Starting", -1);
+  } else if (lab_.client().starting()) {
+    activity_->show_activity("Waiting for the engine", -1);
   } else if (results_->differences().inspector().busy()) {
     activity_->show_activity("Comparing", -1);
   } else {
@@ -235,6 +252,7 @@ void MainWindow::refresh_activity() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  presenting_->setChecked(false);
   preferences_.geometry = saveGeometry();
   preferences_.columns = columns_->saveState();
   if (form_->valid()) preferences_.last_request = form_->request();

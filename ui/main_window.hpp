@@ -3,6 +3,7 @@
 #include <QMainWindow>
 
 #include "ui/inspector/exports.hpp"
+#include "ui/lessons/lesson_player.hpp"
 #include "ui/models/file_jobs.hpp"
 #include "ui/models/history_store.hpp"
 #include "ui/models/lab.hpp"
@@ -10,12 +11,14 @@
 #include "ui/preferences.hpp"
 
 class QMenu;
+class QShortcut;
 class QSplitter;
 
 namespace gpulab {
 
 class ActivityBar;
 class HistoryPanel;
+class LessonPanel;
 class Report;
 class RequestForm;
 class ResultsArea;
@@ -80,6 +83,21 @@ class MainWindow : public QMainWindow {
   void ask_to_save_results();
   void ask_to_save_all();
 
+  // In main_window_engine.cpp.
+  void connect_kernels();
+  void ask_to_connect();
+  void open_kernel(const KernelFile& file, const QString& path);
+  void ask_to_save_kernel();
+
+  // In main_window_lessons.cpp.
+  void add_lessons_menu();
+  void add_step_keys();
+  void show_lesson_step();
+  void show_lesson_view();
+  void ask_to_make_lesson();
+  void present(bool on);
+  void step_by(int steps);
+
   // In main_window_exports.cpp.
   void add_export_menu(QMenu& file_menu);
   void list_exhibit(QMenu& menu);
@@ -94,12 +112,23 @@ class MainWindow : public QMainWindow {
   HistoryStore store_{lab_.history(), HistoryStore::default_folder()};
   FileJobs files_;
   OutputSaver outputs_{lab_, files_};
+  LessonPlayer player_{lab_};
+  /// The history's id for each of a lesson's results that has been shown.
+  std::map<std::weak_ptr<const Record>, QString, std::owner_less<>> lesson_ids_;
+  /// What to go back to. Empty unless the window is presenting.
+  QByteArray geometry_before_;
+  QByteArray columns_before_;
+  QAction* presenting_ = nullptr;
+  std::vector<QShortcut*> step_keys_;
+  /// A .cu file that was read before the engine had said which workloads there are.
+  std::optional<KernelFile> early_kernel_;
   /// Null unless one is being made.
   std::unique_ptr<Report> report_;
   /// Files that were read before the engine had said which inputs there are.
   std::vector<InputFile> early_inputs_;
 
   RequestForm* form_;
+  LessonPanel* lesson_;
   ResultsArea* results_;
   HistoryPanel* history_;
   QSplitter* columns_;

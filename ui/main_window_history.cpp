@@ -5,6 +5,7 @@
 
 #include "compute/core/suite.hpp"
 #include "compute/core/text.hpp"
+#include "ui/code/code_page.hpp"
 #include "ui/dialogs.hpp"
 #include "ui/main_window.hpp"
 #include "ui/models/background.hpp"
@@ -214,6 +215,10 @@ void MainWindow::ask_to_save(const std::vector<RecordPtr>& records) {
 }
 
 void MainWindow::ask_to_save_results() {
+  if (results_->code().editor().isAncestorOf(focusWidget())) {
+    ask_to_save_kernel();
+    return;
+  }
   std::vector<RecordPtr> chosen = history_->selection();
   if (chosen.empty() && results_->record() && !results_->record()->running) chosen = {results_->record()};
   ask_to_save(chosen);

@@ -40,6 +40,8 @@ void MainWindow::add_file_menu() {
   menu->addAction("Save &picture…", QKeySequence("Ctrl+Shift+S"), this, &MainWindow::ask_to_save_picture);
   add_export_menu(*menu);
   menu->addSeparator();
+  menu->addAction("Co&nnect to…", this, &MainWindow::ask_to_connect)->setObjectName("connect_to");
+  menu->addSeparator();
   menu->addAction("&Quit", QKeySequence("Ctrl+Q"), this, &QWidget::close);
 }
 
@@ -63,7 +65,7 @@ void MainWindow::add_view_menu() {
   int index = 0;
   for (const QString& name : results_->tab_names()) {
     const auto tab = static_cast<ResultsArea::Tab>(index++);
-    menu->addAction(name, QKeySequence(QString("Ctrl+%1").arg(index)), this,
+    menu->addAction(name, QKeySequence(QString("Ctrl+%1").arg(index % 10)), this,
                     [this, tab] { results_->show_tab(tab); });
   }
   menu->addAction("&Copy chart or table", QKeySequence::Copy, this, [this] {

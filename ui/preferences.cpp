@@ -24,7 +24,10 @@ Preferences Preferences::load() {
           .recent_files = settings.value("recent_files").toStringList(),
           .last_folder = settings.value("last_folder").toString(),
           .last_request = parse_request(settings.value("last_request").toString().toStdString()),
-          .monitor_interval = interval > 0 ? std::optional(interval) : std::nullopt};
+          .monitor_interval = interval > 0 ? std::optional(interval) : std::nullopt,
+          .remote = {settings.value("remote/host").toString(), settings.value("remote/slurm").toBool(),
+                     settings.value("remote/slurm_options", Remote().slurm_options).toString(),
+                     settings.value("remote/engine", Remote().engine).toString()}};
 }
 
 void Preferences::save() const {
@@ -34,6 +37,10 @@ void Preferences::save() const {
   settings.setValue("columns", columns);
   settings.setValue("recent_files", recent_files);
   settings.setValue("last_folder", last_folder);
+  settings.setValue("remote/host", remote.host);
+  settings.setValue("remote/slurm", remote.slurm);
+  settings.setValue("remote/slurm_options", remote.slurm_options);
+  settings.setValue("remote/engine", remote.engine);
   if (monitor_interval) settings.setValue("monitor_interval", *monitor_interval);
   if (last_request) settings.setValue("last_request", qt(request_json(*last_request)));
 }

@@ -4,6 +4,7 @@
 #include <QStringList>
 #include <optional>
 
+#include "compute/client/remote.hpp"
 #include "compute/core/request.hpp"
 #include "ui/theme.hpp"
 
@@ -19,6 +20,8 @@ struct Preferences {
   QString last_folder;
   std::optional<Request> last_request;
   std::optional<double> monitor_interval;
+  /// Only to fill the dialog in: the window never connects by itself.
+  Remote remote;
 
   /// Whatever is missing or damaged keeps its default.
   static Preferences load();

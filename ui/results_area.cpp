@@ -4,6 +4,7 @@
 #include <QPushButton>
 #include <QVBoxLayout>
 
+#include "ui/code/code_page.hpp"
 #include "ui/inspector/differences_page.hpp"
 #include "ui/models/record_text.hpp"
 #include "ui/pages/breakdown_page.hpp"
@@ -48,6 +49,7 @@ ResultsArea::ResultsArea(Lab& lab, const RequestForm& form)
       scaling_(new ScalingPage(form, lab.client())),
       roofline_(new RooflinePage(lab)),
       breakdown_(new BreakdownPage),
+      code_(new CodePage(lab, form)),
       compare_(new ComparePage(lab.history())),
       suite_(new SuitePage),
       monitor_(new MonitorPage(lab.monitor())),
@@ -67,10 +69,7 @@ ResultsArea::ResultsArea(Lab& lab, const RequestForm& form)
     layout->addWidget(part);
   layout->addWidget(tabs_, 1);
 
-  connect(&form, &RequestForm::built, this, [this] {
-    const Environment& environment = lab_.client().environment();
-    if (environment.gpus.empty()) no_gpu_->say("Running on the CPU: " + qt(environment.no_gpu_reason) + ".");
-  });
+  connect(&form, &RequestForm::built, this, &ResultsArea::show_frame);
   connect(&form, &RequestForm::checked, this, &ResultsArea::follow_active_gpu);
   connect(&form, &RequestForm::checked, this, &ResultsArea::on_form_checked);
   connect(&lab, &Lab::previewed, this, &ResultsArea::on_previewed);
@@ -103,6 +102,7 @@ void ResultsArea::add_tabs() {
   add(scaling_, "Scaling", "From what size the GPU pays.");
   add(roofline_, "Roofline", "How near each variant comes to what the hardware can do.");
   add(breakdown_, "Breakdown", "Where the time goes, and every sample.");
+  add(code_, "Code", "Each variant's source, and a kernel of your own.");
   add(compare_, "Compare", "Two runs or files against each other.");
   add(suite_, "Suite", "The summary of Run everything.");
   add(monitor_, "Monitor", "The GPU and the CPU, now.");
@@ -173,6 +173,7 @@ void ResultsArea::spread(std::shared_ptr<const Shown> shown) {
   timings_stale_ = differences_stale_ = true;
   refresh_timings();
   for (ContentPage* page : tabs_->findChildren<ContentPage*>()) page->follow(shown_);
+  code_->follow(shown_);
   leave_files();
   refresh_differences();
 }
@@ -210,11 +211,35 @@ void ResultsArea::show_headline() {
   const bool chooses =
       about_a_run || (page == scaling_ && shown_ && std::ssize(shown_->series) < shown_->whole->size());
   parts_->setVisible(chooses && shown_ && shown_->whole->size() > 1);
-  headline_->setVisible(!shows_files_ || !on_differences());  // It is about a run, and not about the files.
+  // It is about a run, and not about two files.
+  headline_->setVisible(!in_lesson_ && (!shows_files_ || !on_differences()));
+}
+
+void ResultsArea::set_in_lesson(bool in_lesson) {
+  if (std::exchange(in_lesson_, in_lesson) != in_lesson) show_frame();
+}
+
+void ResultsArea::set_presenting(bool presenting) {
+  presenting_ = presenting;
+  show_frame();
+}
+
+void ResultsArea::show_frame() {
+  const Environment& environment = lab_.client().environment();
+  const bool says_why = !environment.no_gpu_reason.empty() && !in_lesson_ && !presenting_;
+  no_gpu_->say(says_why ? "Running on the CPU: " + qt(environment.no_gpu_reason) + "." : "");
+  tabs_->tabBar()->setVisible(!presenting_ || !in_lesson_);
+  export_->setVisible(!presenting_);
+  code_->set_bare(presenting_ && in_lesson_);
+  differences_->inspector().set_bare(presenting_ && in_lesson_);
+  // In large type, the widest tab would push the window past the screen.
+  tabs_->setMinimumSize(presenting_ ? QSize(1, 1) : QSize(0, 0));
+  show_headline();
 }
 
 void ResultsArea::show_error(const QString& text) {
   error_->say(text);
+  if (!text.isEmpty()) emit error_shown(text);
 }
 
 void ResultsArea::show_history_error(const QString& text) {
@@ -222,6 +247,7 @@ void ResultsArea::show_history_error(const QString& text) {
 }
 
 void ResultsArea::show_tab(Tab tab) {
+  emit attention_needed();
   tabs_->setCurrentIndex(static_cast<int>(tab));
 }
 

@@ -15,6 +15,7 @@ class QTabWidget;
 namespace gpulab {
 
 class BreakdownPage;
+class CodePage;
 class ComparePage;
 class ContentPage;
 class DifferencesPage;
@@ -35,7 +36,18 @@ class ResultsArea : public QWidget {
 
  public:
   /// In their order.
-  enum class Tab { Timings, Differences, Scaling, Roofline, Breakdown, Compare, Suite, Monitor, Machine };
+  enum class Tab {
+    Timings,
+    Differences,
+    Scaling,
+    Roofline,
+    Breakdown,
+    Code,
+    Compare,
+    Suite,
+    Monitor,
+    Machine
+  };
 
   ResultsArea(Lab& lab, const RequestForm& form);
 
@@ -51,6 +63,9 @@ class ResultsArea : public QWidget {
   /// Turns to the Differences tab, which keeps them until another run or picture is shown.
   void show_files(const Subject& files);
   void leave_files();
+  /// Beneath a lesson, whose answer takes the headline's place.
+  void set_in_lesson(bool in_lesson);
+  void set_presenting(bool presenting);
   /// Empty text clears it.
   void show_error(const QString& text);
   /// A notice of its own, which the next run does not clear.
@@ -74,9 +89,15 @@ class ResultsArea : public QWidget {
   DifferencesPage& differences() { return *differences_; }
   ScalingPage& scaling() { return *scaling_; }
   BreakdownPage& breakdown() { return *breakdown_; }
+  CodePage& code() { return *code_; }
   ComparePage& compare() { return *compare_; }
   SuitePage& suite() { return *suite_; }
   MachinePage& machine() { return *machine_; }
+
+ signals:
+  /// It has something to show that the user asked for.
+  void attention_needed();
+  void error_shown(const QString& text);
 
  private:
   void add_tabs();
@@ -84,6 +105,7 @@ class ResultsArea : public QWidget {
   void spread(std::shared_ptr<const Shown> shown);
   void refresh_timings();
   void show_headline();
+  void show_frame();
   void follow_active_gpu();
   /// Null unless the current tab is one.
   const ContentPage* content_page() const;
@@ -102,6 +124,8 @@ class ResultsArea : public QWidget {
   /// The Differences tab has yet to catch up with the record, or with the form if there is no record.
   bool differences_stale_ = true;
   bool shows_files_ = false;
+  bool in_lesson_ = false;
+  bool presenting_ = false;
   Notice* no_gpu_;
   Notice* error_;
   Notice* history_error_;
@@ -114,6 +138,7 @@ class ResultsArea : public QWidget {
   ScalingPage* scaling_;
   RooflinePage* roofline_;
   BreakdownPage* breakdown_;
+  CodePage* code_;
   ComparePage* compare_;
   SuitePage* suite_;
   MonitorPage* monitor_;

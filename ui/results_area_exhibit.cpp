@@ -4,6 +4,7 @@
 #include <QTabWidget>
 
 #include "compute/core/table.hpp"
+#include "ui/code/code_page.hpp"
 #include "ui/inspector/check_summary.hpp"
 #include "ui/inspector/differences_page.hpp"
 #include "ui/models/record_text.hpp"
@@ -54,6 +55,10 @@ QString ResultsArea::copy() {
   if (tabs_->currentWidget() == machine_) {
     machine_->copy();
     return "the machine's report";
+  }
+  if (tabs_->currentWidget() == code_) {
+    QApplication::clipboard()->setText(code_->selected_or_all());
+    return "the code";
   }
   if (tabs_->currentWidget() == monitor_) {
     QApplication::clipboard()->setPixmap(monitor_->grab());

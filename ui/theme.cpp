@@ -1,12 +1,17 @@
 #include "ui/theme.hpp"
 
 #include <QApplication>
+#include <QFontDatabase>
+#include <QLabel>
+#include <QPointer>
 #include <QStyle>
 #include <QWidget>
 #include <array>
 
 namespace gpulab {
 namespace {
+
+constexpr const char* font_factor = "gpulab_font_factor";
 
 struct Colours {
   QRgb window, base, text, muted, error, notice, line;
@@ -62,10 +67,40 @@ QColor ink(Ink which) {
 }
 
 void scale_font(QWidget* widget, double factor, bool bold) {
+  widget->setProperty(font_factor, factor);
   QFont font = widget->font();
-  font.setPointSizeF(font.pointSizeF() * factor);
+  font.setPointSizeF(QApplication::font().pointSizeF() * factor);
   font.setBold(bold);
   widget->setFont(font);
+}
+
+void use_fixed_font(QWidget* widget) {
+  QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+  font.setFamilies(font.families() << "DejaVu Sans Mono");
+  font.setFixedPitch(true);
+  widget->setFont(font);
+  scale_font(widget, 1, false);
+}
+
+void set_zoom(double zoom) {
+  static const QFont usual = QApplication::font();
+  QFont font = usual;
+  font.setPointSizeF(usual.pointSizeF() * zoom);
+  QApplication::setFont(font);
+  // A change of font can make a chart replace its parts.
+  const QWidgetList all = QApplication::allWidgets();
+  for (const QPointer<QWidget>& widget : QList<QPointer<QWidget>>(all.begin(), all.end())) {
+    if (widget && widget->property(font_factor).isValid())
+      scale_font(widget, widget->property(font_factor).toDouble(), widget->font().bold());
+  }
+}
+
+void make_stamp(QLabel* label) {
+  scale_font(label, 1, true);
+  label->setAutoFillBackground(true);
+  label->setBackgroundRole(QPalette::Highlight);
+  label->setForegroundRole(QPalette::HighlightedText);
+  label->setContentsMargins(6, 1, 6, 1);
 }
 
 }  // namespace gpulab

@@ -3,6 +3,7 @@
 #include <QColor>
 #include <QPalette>
 
+class QLabel;
 class QWidget;
 
 namespace gpulab {
@@ -24,6 +25,12 @@ inline constexpr QPalette::ColorRole muted_role = QPalette::PlaceholderText;
 inline constexpr QPalette::ColorRole error_role = QPalette::BrightText;
 inline constexpr QPalette::ColorRole notice_role = QPalette::AlternateBase;
 
+/// Relative to the application's font, also after that is zoomed.
 void scale_font(QWidget* widget, double factor, bool bold);
+void use_fixed_font(QWidget* widget);
+/// Makes all type that many times its usual size. Charts size their lines by their type.
+void set_zoom(double zoom);
+/// The look of a label that says whose figures these are.
+void make_stamp(QLabel* label);
 
 }  // namespace gpulab

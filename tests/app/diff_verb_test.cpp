@@ -8,7 +8,7 @@
 namespace gpulab::test {
 namespace {
 
-void save_array(const QString& name, const Tensor& tensor) {
+void write_array(const QString& name, const Tensor& tensor) {
   write_npy(scratch_path(name).toStdString(), tensor);
 }
 
@@ -27,8 +27,8 @@ class DiffVerbTest : public QObject {
 
  private slots:
   void initTestCase() {
-    save_array("cpu.npy", tensor_of<float>({2, 3}, {1, 2, 3, 4, 5, 100}));
-    save_array("gpu.npy", tensor_of<double>({2, 3}, {1, 2, 3.5, 4, 5, 101}));
+    write_array("cpu.npy", tensor_of<float>({2, 3}, {1, 2, 3, 4, 5, 100}));
+    write_array("gpu.npy", tensor_of<double>({2, 3}, {1, 2, 3.5, 4, 5, 101}));
   }
 
   void the_exit_code_follows_the_tolerance() {
@@ -37,7 +37,7 @@ class DiffVerbTest : public QObject {
     QCOMPARE(gpulab("diff cpu.npy gpu.npy --atol 0.5").code, 1);
     QCOMPARE(gpulab("diff cpu.npy gpu.npy --atol 1").code, 0);
     QCOMPARE(gpulab("diff cpu.npy gpu.npy --atol 0.5 --rtol 0.005").code, 0);
-    save_array("nan.npy", tensor_of<float>({2, 3}, {1, 2, NAN, 4, 5, 100}));
+    write_array("nan.npy", tensor_of<float>({2, 3}, {1, 2, NAN, 4, 5, 100}));
     QCOMPARE(gpulab("diff cpu.npy nan.npy --atol 1e30").code, 1);
     QCOMPARE(gpulab("diff nan.npy nan.npy").code, 0);
     QVERIFY(gpulab("diff cpu.npy nan.npy --json -").json()["max_abs"].isNull());
@@ -58,7 +58,7 @@ class DiffVerbTest : public QObject {
 
   void values_are_compared_as_numbers_whatever_their_type() {
     save_picture("one.png", {1, 1}, qRgb(255, 0, 7));
-    save_array("one.npy", tensor_of<double>({1, 1, 1, 3}, {255, -0.0, 7}));
+    write_array("one.npy", tensor_of<double>({1, 1, 1, 3}, {255, -0.0, 7}));
     VERIFY_CONTAINS(gpulab("diff one.png one.npy").out, "Identical: all 3 values");
     QImage deep = QImage(scratch_path("one.png")).convertToFormat(QImage::Format_RGBX64);
     deep.setPixelColor(0, 0, QColor::fromRgba64(65535, 1, 7 * 257));
@@ -86,7 +86,7 @@ class DiffVerbTest : public QObject {
   }
 
   void bad_input_is_one_line_and_exit_2() {
-    save_array("turned.npy", tensor_of<float>({3, 2}, {1, 2, 3, 4, 5, 6}));
+    write_array("turned.npy", tensor_of<float>({3, 2}, {1, 2, 3, 4, 5, 6}));
     for (const auto& [arguments, cause] : std::vector<std::pair<QString, QString>>{
              {"cpu.npy turned.npy", "cpu.npy is 2x3, and turned.npy is 3x2; the axes are in another order"},
              {"cpu.npy", "name two files"},

@@ -92,7 +92,11 @@ int main(int argc, char** argv) {
     return 0;
   }
   // Windows stay off the desktop, unless a platform is named to watch them.
-  qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("GPULAB_TEST_PLATFORM", "offscreen").toUtf8());
+  const QString offscreen =
+      "offscreen:configfile=" +
+      gpulab::test::write_scratch("screen.json",
+                                  R"({"screens": [{"name": "projector", "width": 1280, "height": 720}]})");
+  qputenv("QT_QPA_PLATFORM", qEnvironmentVariable("GPULAB_TEST_PLATFORM", offscreen).toUtf8());
   QApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
   QApplication::setOrganizationName("gpulab-tests");
   const QApplication application(argc, argv);

@@ -43,8 +43,9 @@ std::vector<PlotData> plots_of(const Results& results) {
       plots.push_back(scaling_plot(series, results.environment, static_cast<ScalingFigure>(view % 3),
                                    static_cast<ScalingCurves>(view / 3)));
     const Run& run = series[series.size() / 2];
-    for (const Content& content : {roofline_content(run, record),
-                                   breakdown_content(run, record, *featured_samples(run), Scope::Kernel)}) {
+    for (const Content& content :
+         {roofline_content(run, record),
+          breakdown_content(run, record, *featured_samples(run), Scope::KernelOnly)}) {
       for (const auto& row : content.charts) {
         for (const ChartData& chart : row) {
           if (const auto* plot = std::get_if<PlotData>(&chart)) plots.push_back(*plot);
@@ -121,7 +122,7 @@ class PlotsTest : public QObject {
     const Results results = made_up_run();
     const Run& run = results.runs[0];
     const Content content =
-        breakdown_content(run, record_of(results, {}), *featured_samples(run), Scope::Kernel);
+        breakdown_content(run, record_of(results, {}), *featured_samples(run), Scope::KernelOnly);
     const Bar& stack = std::get<BarData>(content.charts[0][0]).rows[1].bars[0];
     QCOMPARE(stack.segments.size(), 3U);
     QCOMPARE(stack.value->median, run.measurements[3].end_to_end->median);
@@ -141,7 +142,7 @@ class PlotsTest : public QObject {
     };
     const Contrast contrast(side(1), side(2));
     QCOMPARE(contrast.subjects().size(), 1);
-    const auto curves = std::get<PlotData>(contrast.content(0, Scope::Kernel).charts.at(0).at(0)).curves;
+    const auto curves = std::get<PlotData>(contrast.content(0, Scope::KernelOnly).charts.at(0).at(0)).curves;
     QCOMPARE(curves.size(), 8U);
     QVERIFY(curves[6].dashed && !curves[7].dashed);
     QCOMPARE(curves[7].points[0].y->median, 2 * curves[6].points[0].y->median);

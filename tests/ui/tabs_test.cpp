@@ -77,7 +77,10 @@ class TabsTest : public QObject {
     choose_small_axpy(driver);
     driver.run_to_the_end();
     driver.click_tab("Roofline");
-    QTRY_VERIFY_WITH_TIMEOUT(driver.text("roofline_sentences").contains("cpu/simple"), patience_ms);
+    // From the cache, it can pass the roof of memory.
+    QTRY_VERIFY_WITH_TIMEOUT(
+        (driver.text("roofline_sentences") + driver.text("roofline_warnings")).contains("cpu/simple"),
+        patience_ms);
     driver.screenshot("roofline");
     QCOMPARE(driver.rows("history").rowCount(), 1);
     VERIFY_CONTAINS(driver.export_to({"Results"}, "roofs.json"), "\"kind\": \"memory\"");

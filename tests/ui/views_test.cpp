@@ -12,7 +12,7 @@
 namespace gpulab::test {
 namespace {
 
-Tensor black(std::int64_t height, std::int64_t width) {
+Tensor black_picture(std::int64_t height, std::int64_t width) {
   Tensor tensor({DType::UInt8, {height, width, 3}});
   std::ranges::fill(tensor.bytes(), std::byte{0});
   return tensor;
@@ -94,7 +94,7 @@ class ViewsTest : public QObject {
     for (int i = 0; i < 3; ++i) {
       Record record;
       record.state.run = typical_run();
-      record.state.tensors["input"]["images"] = black(10, 10);
+      record.state.tensors["input"]["images"] = black_picture(10, 10);
       for (const bool running : {true, false}) {
         record.running = running;
         history.put_live(record);

@@ -162,10 +162,29 @@ class WindowDriver {
     wait_until([&] { return rows("history").rowCount() > before && find<QWidget>("run")->isEnabled(); });
   }
 
+  /// Works the dialog that `open` opens.
+  void in_dialog(const std::function<void()>& open, const std::function<void(QDialog&)>& work) {
+    bool worked = false;
+    QTimer watch;
+    QObject::connect(&watch, &QTimer::timeout, &window, [&] {
+      auto* dialog = qobject_cast<QDialog*>(QApplication::activeModalWidget());
+      if (dialog == nullptr) return;
+      watch.stop();
+      work(*dialog);
+      worked = true;
+    });
+    watch.start(5);
+    open();
+    wait_until([&] { return worked; });
+  }
   /// Types `path` into the next file dialog that opens.
   void answer_file_dialog(const QString& path) {
-    QTimer::singleShot(0, &window, [path] {
+    QTimer::singleShot(1, &window, [this, path] {
       auto* dialog = qobject_cast<QFileDialog*>(QApplication::activeModalWidget());
+      if (dialog == nullptr) {
+        answer_file_dialog(path);
+        return;
+      }
       auto* name = dialog->findChild<QLineEdit*>("fileNameEdit");
       name->setText(path);
       QTest::keyClick(name, Qt::Key_Return);

@@ -13,11 +13,19 @@
 namespace gpulab {
 namespace {
 
-constexpr int gap = 6;
+constexpr int label_gap = 6;
 // Depths that span more than this factor with few points are powers, and get a logarithmic axis.
 constexpr std::int64_t sparse_depths = 2;
 
-struct Curve {
+QString depth_text(std::int64_t at) {
+  const int exponent = std::ilogb(static_cast<double>(at));
+  return at > 8192 && at == std::int64_t{1} << exponent ? QString("2^%1").arg(exponent)
+                                                        : qt(format_count(at));
+}
+
+}  // namespace
+
+struct ErrorCurve {
   QString name;
   bool on_gpu;
   std::vector<GrowthPoint> points;
@@ -31,14 +39,6 @@ struct Curve {
   }
 };
 
-QString depth_text(std::int64_t at) {
-  const int exponent = std::ilogb(static_cast<double>(at));
-  return at > 8192 && at == std::int64_t{1} << exponent ? QString("2^%1").arg(exponent)
-                                                        : qt(format_count(at));
-}
-
-}  // namespace
-
 // A log axis has no place for an exact result or an infinite error, so each gets a row of its own at an end.
 class GrowthChart::View : public PlainChartView {
  public:
@@ -48,10 +48,10 @@ class GrowthChart::View : public PlainChartView {
 
   void show_same(const View& other) { show_curves(other.curves_, other.depth_); }
 
-  void show_curves(std::vector<Curve> curves, const QString& depth) {
+  void show_curves(std::vector<ErrorCurve> curves, const QString& depth) {
     curves_ = std::move(curves);
     depth_ = depth;
-    std::ranges::sort(curves_, {}, [](const Curve& curve) {
+    std::ranges::sort(curves_, {}, [](const ErrorCurve& curve) {
       return std::pair{-curve.points.back().relative_l2, curve.name};
     });
     rebuild();
@@ -65,13 +65,13 @@ class GrowthChart::View : public PlainChartView {
     find_ranges();
     const double line = fontMetrics().height();
     double labels = 0;
-    for (const Curve& curve : curves_)
+    for (const ErrorCurve& curve : curves_)
       labels = std::max<double>(labels, fontMetrics().horizontalAdvance(curve.label()));
-    const double left = fontMetrics().horizontalAdvance("not finite") + 2 * gap;
-    chart()->setPlotArea({left, 1.6 * line, std::max(width() - left - labels - 6 * gap, 10.0),
+    const double left = fontMetrics().horizontalAdvance("not finite") + 2 * label_gap;
+    chart()->setPlotArea({left, 1.6 * line, std::max(width() - left - labels - 6 * label_gap, 10.0),
                           std::max(height() - 4 * line, 10.0)});
     std::array<int, 2> drawn{};
-    for (const Curve& curve : curves_) {
+    for (const ErrorCurve& curve : curves_) {
       auto* series = new QLineSeries;
       chart()->addSeries(series);
       series->attachAxis(across_);
@@ -89,8 +89,8 @@ class GrowthChart::View : public PlainChartView {
 
   QString tip_at(QPoint pointer) const override {
     QString tip;
-    double nearest = 4.0 * gap;
-    for (const Curve& curve : curves_) {
+    double nearest = 4.0 * label_gap;
+    for (const ErrorCurve& curve : curves_) {
       for (const GrowthPoint& point : curve.points) {
         const double away = (on_screen(place_of(point)) - pointer).manhattanLength();
         if (away > nearest + 1) continue;
@@ -115,8 +115,8 @@ class GrowthChart::View : public PlainChartView {
     const auto draw_row = [&](int level, const QString& text) {
       const double y = on_screen({0, static_cast<double>(level)}).y();
       painter->fillRect(QRectF(plot.left(), std::floor(y), plot.width(), 1), grid);
-      painter->drawText(QRectF(0, y - line, plot.left() - gap, 2 * line), Qt::AlignRight | Qt::AlignVCenter,
-                        text);
+      painter->drawText(QRectF(0, y - line, plot.left() - label_gap, 2 * line),
+                        Qt::AlignRight | Qt::AlignVCenter, text);
     };
     for (int decade = lowest_; decade <= highest_; decade += step_)
       draw_row(decade, QString("1e%1").arg(decade));
@@ -125,7 +125,7 @@ class GrowthChart::View : public PlainChartView {
     double free_from = 0;
     for (const GrowthPoint& point : longest().points) {
       const double x = on_screen(place_of(point)).x();
-      const double half = fontMetrics().horizontalAdvance(depth_text(point.at)) / 2.0 + gap;
+      const double half = fontMetrics().horizontalAdvance(depth_text(point.at)) / 2.0 + label_gap;
       if (x - half < free_from) continue;
       free_from = x + half;
       painter->fillRect(QRectF(std::floor(x), plot.top(), 1, plot.height()), grid);
@@ -148,9 +148,9 @@ class GrowthChart::View : public PlainChartView {
       y = std::min(std::max(y + line, end.y()),
                    height() - line * (static_cast<double>(curves_.size() - i) - 0.5));
       painter->setPen(QPen(colour_of(curves_[i]), 0.6));
-      painter->drawLine(end, QPointF(plot.right() + 4 * gap, y));
+      painter->drawLine(end, QPointF(plot.right() + 4 * label_gap, y));
       painter->setPen(palette().color(QPalette::Text));
-      painter->drawText(QRectF(plot.right() + 5 * gap, y - line, width(), 2 * line), Qt::AlignVCenter,
+      painter->drawText(QRectF(plot.right() + 5 * label_gap, y - line, width(), 2 * line), Qt::AlignVCenter,
                         curves_[i].label());
     }
     painter->setFont(bold_font());
@@ -159,15 +159,16 @@ class GrowthChart::View : public PlainChartView {
   }
 
  private:
-  static QColor colour_of(const Curve& curve) { return ink(curve.on_gpu ? Ink::Gpu : Ink::Cpu); }
-  const Curve& longest() const {
-    return *std::ranges::max_element(curves_, {}, [](const Curve& curve) { return curve.points.size(); });
+  static QColor colour_of(const ErrorCurve& curve) { return ink(curve.on_gpu ? Ink::Gpu : Ink::Cpu); }
+  const ErrorCurve& longest() const {
+    return *std::ranges::max_element(curves_, {},
+                                     [](const ErrorCurve& curve) { return curve.points.size(); });
   }
 
   void find_ranges() {
     std::vector<double> decades;
     has_exact_ = has_infinite_ = false;
-    for (const Curve& curve : curves_) {
+    for (const ErrorCurve& curve : curves_) {
       for (const GrowthPoint& point : curve.points) {
         has_exact_ = has_exact_ || point.relative_l2 == 0;
         has_infinite_ = has_infinite_ || std::isinf(point.relative_l2);
@@ -199,7 +200,7 @@ class GrowthChart::View : public PlainChartView {
             plot.bottom() - plot.height() * (place.y() - up_->min()) / (up_->max() - up_->min())};
   }
 
-  std::vector<Curve> curves_;
+  std::vector<ErrorCurve> curves_;
   QString depth_;
   QValueAxis* across_;
   QValueAxis* up_;
@@ -225,11 +226,11 @@ std::unique_ptr<Chart> GrowthChart::twin() const {
 }
 
 void GrowthChart::show_run(const Run& run, const QString& depth) {
-  std::vector<Curve> curves;
+  std::vector<ErrorCurve> curves;
   QStringList labels;
   for (const Measurement& m : run.measurements) {
     if (!m.growth.empty())
-      labels.push_back(curves.emplace_back(Curve{qt(run.label(m)), m.on_gpu(), m.growth}).label());
+      labels.push_back(curves.emplace_back(ErrorCurve{qt(run.label(m)), m.on_gpu(), m.growth}).label());
   }
   setAccessibleDescription(labels.join(", "));
   view_->show_curves(std::move(curves), depth);

@@ -14,7 +14,7 @@
 namespace gpulab {
 namespace {
 
-constexpr int gap = 4;
+constexpr int axis_gap = 4;
 constexpr int time_divisions = 4;
 // So that a line at the top of its range is not half cut off.
 constexpr double headroom = 1.04;
@@ -57,8 +57,8 @@ class TimeChart::View : public PlainChartView {
   void rebuild() override {
     setBackgroundBrush(palette().base());
     const double line = fontMetrics().height();
-    const double left = fontMetrics().horizontalAdvance("0000") + 2 * gap;
-    const QRectF plot(left, 1.6 * line, std::max(width() - left - 2 * gap, 10.0),
+    const double left = fontMetrics().horizontalAdvance("0000") + 2 * axis_gap;
+    const QRectF plot(left, 1.6 * line, std::max(width() - left - 2 * axis_gap, 10.0),
                       std::max(height() - 2.9 * line, 10.0));
     if (plot != chart()->plotArea()) chart()->setPlotArea(plot);
     scale_axes(std::clamp(plot.height() / (1.3 * line), 1.0, 5.0));
@@ -113,7 +113,7 @@ class TimeChart::View : public PlainChartView {
   void drawForeground(QPainter* painter, const QRectF& /*area*/) override {
     const QRectF plot = chart()->plotArea();
     const double line = fontMetrics().height();
-    const QRectF title(gap, 0, plot.right() - gap, 1.3 * line);
+    const QRectF title(axis_gap, 0, plot.right() - axis_gap, 1.3 * line);
     painter->setPen(palette().color(QPalette::Text));
     painter->setFont(bold_font());
     painter->drawText(title, Qt::AlignVCenter, data_.title);
@@ -124,12 +124,12 @@ class TimeChart::View : public PlainChartView {
     small.setPointSizeF(0.88 * small.pointSizeF());
     painter->setFont(small);
     painter->setPen(palette().color(muted_role));
-    const QRectF foot(plot.left(), plot.bottom() + gap, plot.width(), line);
+    const QRectF foot(plot.left(), plot.bottom() + axis_gap, plot.width(), line);
     painter->drawText(foot, Qt::AlignLeft, ago(data_.span));
     painter->drawText(foot, Qt::AlignRight, "now");
     if (series_.isEmpty()) painter->drawText(plot, Qt::AlignCenter, "N/A: not reported");
     for (const double tick : ticks_) {
-      painter->drawText(QRectF(0, y_of(tick) - line, plot.left() - gap, 2 * line),
+      painter->drawText(QRectF(0, y_of(tick) - line, plot.left() - axis_gap, 2 * line),
                         Qt::AlignVCenter | Qt::AlignRight, series_.isEmpty() ? "" : QString::number(tick));
     }
     for (const auto& band : data_.bands) draw_band(*painter, band);

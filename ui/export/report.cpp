@@ -154,7 +154,7 @@ void Report::plan_run(const Run& run) {
   roofline.tables.clear();  // The ceilings are given once, with the machine.
   plan_content(roofline);
   if (const Measurement* featured = featured_samples(run))
-    plan_content(breakdown_content(run, *record_, *featured, Scope::Kernel));
+    plan_content(breakdown_content(run, *record_, *featured, Scope::KernelOnly));
 }
 
 void Report::plan_sweep(const Series& sweep) {

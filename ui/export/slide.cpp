@@ -16,8 +16,8 @@ namespace {
 
 // In the units of the drawing. A picture has two pixels to each.
 constexpr QSize wide(960, 540);
-constexpr int margin = 20;
-constexpr int text_width = wide.width() - 2 * margin;
+constexpr int slide_margin = 20;
+constexpr int text_width = wide.width() - 2 * slide_margin;
 constexpr int subject_type = 21;
 constexpr int machine_type = 13;
 constexpr int largest_type = 16;
@@ -32,8 +32,8 @@ Slide::Slide(const Chart& chart, Caption caption, Shape shape)
     : chart_(chart.twin()), caption_(std::move(caption)) {
   chart_->setPalette(light_palette());
   const bool fitted = shape == Shape::Fitted;
-  const int head = fitted ? 0 : margin + height_of(caption_.subject, font_of(subject_type, true));
-  foot_ = height_of(caption_.machine, font_of(machine_type)) + margin;
+  const int head = fitted ? 0 : slide_margin + height_of(caption_.subject, font_of(subject_type, true));
+  foot_ = height_of(caption_.machine, font_of(machine_type)) + slide_margin;
   const int room = fitted ? report_plot_height : wide.height() - head - foot_;
   int needed = room + 1;
   for (int type = fitted ? report_type : largest_type; type >= smallest_type && needed > room; --type) {
@@ -62,16 +62,16 @@ int Slide::height_of(const QString& text, const QFont& font) const {
 void Slide::paint(QPainter& painter) const {
   painter.setRenderHint(QPainter::Antialiasing);
   painter.fillRect(QRect({}, size_), Qt::white);
-  chart_->paint(painter, {margin, static_cast<double>(chart_top_)});
+  chart_->paint(painter, {slide_margin, static_cast<double>(chart_top_)});
   painter.setPen(chart_->palette().color(QPalette::Text));
   painter.setFont(font_of(subject_type, true));
   if (chart_top_ > 0)
-    painter.drawText(QRect(margin, margin * 2 / 3, text_width, chart_top_), Qt::TextWordWrap,
+    painter.drawText(QRect(slide_margin, slide_margin * 2 / 3, text_width, chart_top_), Qt::TextWordWrap,
                      caption_.subject);
   painter.setPen(chart_->palette().color(muted_role));
   painter.setFont(font_of(machine_type));
-  painter.drawText(QRect(margin, size_.height() - foot_ + margin / 3, text_width, foot_), Qt::TextWordWrap,
-                   caption_.machine);
+  painter.drawText(QRect(slide_margin, size_.height() - foot_ + slide_margin / 3, text_width, foot_),
+                   Qt::TextWordWrap, caption_.machine);
 }
 
 QImage Slide::image() const {

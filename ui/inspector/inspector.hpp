@@ -43,6 +43,10 @@ class Inspector : public QWidget {
   /// As the side that asked for a file. Throws InputError.
   void add_side(const InputFile& file);
   void show_growth(const Run& run, const QString& remark);
+  /// For the next subjects, by their sources' keys. Empty for a subject's own pair.
+  void want_sides(const std::array<std::string, 2>& sides) { wanted_sides_ = sides; }
+  /// For a projector: only the pictures, the map and its legend.
+  void set_bare(bool bare);
   void clear();
   void stop();
 
@@ -96,6 +100,7 @@ class Inspector : public QWidget {
   PairModel model_;
   LatestJob matrix_job_;
 
+  QWidget* head_;
   QLabel* summary_;
   QLabel* reading_;
   QLabel* source_;

@@ -31,7 +31,8 @@ QWidget* column_of(QWidget* main, QWidget* foot) {
 }  // namespace
 
 Inspector::Inspector()
-    : summary_(plain_label("difference_summary")),
+    : head_(new QWidget),
+      summary_(plain_label("difference_summary")),
       reading_(plain_label("difference_reading")),
       source_(plain_label("difference_source")),
       output_(new QComboBox),
@@ -104,11 +105,19 @@ void Inspector::lay_out() {
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(8, 4, 8, 4);
   layout->setSpacing(3);
-  layout->addLayout(make_header());
-  layout->addWidget(source_);
-  layout->addWidget(strip_);
-  layout->addWidget(bar_);
+  layout->addWidget(head_);
   layout->addWidget(pages_, 1);
+  auto* head = new QVBoxLayout(head_);
+  head->setContentsMargins({});
+  head->setSpacing(3);
+  head->addLayout(make_header());
+  for (QWidget* part : std::array<QWidget*, 3>{source_, strip_, bar_}) head->addWidget(part);
+}
+
+void Inspector::set_bare(bool bare) {
+  head_->setVisible(!bare);
+  details_->setVisible(!bare);
+  if (bare) bar_->set_view(View::SideBySide);
 }
 
 void Inspector::connect_parts() {

@@ -12,12 +12,15 @@ const Tensor* held(const Record& record, const std::string& source, const std::s
                                                                                  : nullptr;
 }
 
-/// The headline's pair where there is one. Otherwise the last full-precision result of each device, since
-/// variants are listed from naive to tuned; and without a GPU, the two ends of that list.
+/// The user's own kernel against the CPU, or the headline's pair where there is one. Otherwise the last
+/// full-precision result of each device, since variants are listed from naive to tuned; and without a GPU,
+/// the two ends of that list.
 std::pair<std::string, std::string> natural_pair(const Run& run,
                                                  const std::vector<const Measurement*>& results) {
   const Contenders sides = contenders(run);
   const auto is_held = [&](const Measurement* m) { return std::ranges::count(results, m) > 0; };
+  if (results.size() > 1 && results.back()->variant.starts_with(user_variant_prefix))
+    return {(is_held(sides.cpu) ? sides.cpu : results.front())->key(), results.back()->key()};
   if (is_held(sides.cpu) && is_held(sides.gpu)) return {sides.cpu->key(), sides.gpu->key()};
   std::array<const Measurement*, 2> last{};
   for (const Measurement* m : results) {

@@ -15,6 +15,10 @@ std::string local_name(const QString& path) {
   return QFile::encodeName(path).toStdString();
 }
 
+bool holds_json(const QString& path) {
+  return path.startsWith(":/") || (!QFileInfo(path).isDir() && looks_like_json(local_name(path)));
+}
+
 bool share_a_file(const Environment& one, const Environment& other) {
   return same_setup(one, other) ||
          (!one.recorded_with.empty() && environment_json(one) == environment_json(other));
@@ -36,13 +40,18 @@ void write_bytes(const QString& path, std::string_view bytes) {
 }
 
 void FileJobs::open(const QStringList& paths, const Use& use) {
-  start_reading(paths, [this, paths, use] {
+  start_reading(paths, [this, paths, use]() -> std::function<void()> {
+    const QString first = QFileInfo(paths[0]).absoluteFilePath();
+    if (paths.size() == 1 && first.endsWith(".cu"))
+      return [this, first, file = read_kernel_file(local_name(first))] { emit kernel_opened(file, first); };
+    if (paths.size() == 1 && holds_json(first) && is_lesson(first))
+      return [this, first, lesson = read_lesson(first)] { emit lesson_opened(lesson, first); };
     std::vector<Record> records;
     std::vector<InputFile> inputs;
     for (const QString& path : paths) {
       const QString absolute =
           QFileInfo(path).absoluteFilePath();  // The history outlasts the working folder.
-      if (path.startsWith(":/") || (!QFileInfo(path).isDir() && looks_like_json(local_name(absolute)))) {
+      if (holds_json(absolute)) {
         records.push_back(read_record(absolute));
       } else {
         inputs.push_back(read_input_file(absolute));

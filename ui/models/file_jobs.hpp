@@ -3,7 +3,7 @@
 #include <QObject>
 #include <functional>
 
-#include "ui/models/record.hpp"
+#include "ui/lessons/lesson.hpp"
 
 namespace gpulab {
 
@@ -21,8 +21,8 @@ class FileJobs : public QObject {
   /// them on this one. It may throw InputError.
   using Use = std::function<std::function<void()>(const std::vector<InputFile>&)>;
 
-  /// Goes by the files' content, and announces results files by itself. If one cannot be read, none is
-  /// opened.
+  /// Goes by the files' content, and announces results files, lessons and .cu files by itself. If one cannot
+  /// be read, none is opened.
   void open(const QStringList& paths, const Use& use);
   /// Results files alone, which go to `done` and are not announced.
   void open_results(const QStringList& paths, const std::function<void(const std::vector<Record>&)>& done);
@@ -39,6 +39,8 @@ class FileJobs : public QObject {
  signals:
   void activity_changed();
   void results_opened(const std::vector<gpulab::Record>& records);
+  void lesson_opened(const gpulab::Lesson& lesson, const QString& path);
+  void kernel_opened(const gpulab::KernelFile& file, const QString& path);
   void saved(const QString& path);
   void failed(const QString& why);
 

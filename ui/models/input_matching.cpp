@@ -9,17 +9,17 @@
 namespace gpulab {
 namespace {
 
-std::string stem_of(const InputFile& file) {
+std::string input_stem(const InputFile& file) {
   return QFileInfo(file.path).completeBaseName().toLower().toStdString();
 }
 
 std::string name_for_one(const WorkloadInfo& workload, const InputFile& file, const std::string& wanted,
                          const InputFiles& loaded) {
   const TensorInfo* input = find_by(workload.inputs, &TensorInfo::name, wanted);
-  if (input == nullptr) input = covering(workload.inputs, stem_of(file));
+  if (input == nullptr) input = covering(workload.inputs, input_stem(file));
   if (input == nullptr) input = &workload.inputs.front();
   if (!input->numbered) return input->name;
-  if (input->covers(stem_of(file))) return stem_of(file);
+  if (input->covers(input_stem(file))) return input_stem(file);
   int number = 1;
   while (loaded.contains(input->name + std::to_string(number))) ++number;
   return input->name + std::to_string(number);
@@ -39,13 +39,13 @@ InputFiles match_inputs(const WorkloadInfo& workload, const std::vector<InputFil
   };
   InputFiles matched;
   for (const auto& file : files) {
-    if (covering(workload.inputs, stem_of(file)) == nullptr) {
+    if (covering(workload.inputs, input_stem(file)) == nullptr) {
       refuse(file, "its name does not say which input of " + workload.id +
                        " it is; open it by itself, or use names like " +
                        join(names_of(workload.inputs, example), ", "));
     }
-    if (!matched.emplace(stem_of(file), file).second)
-      refuse(file, "another of the files is also for " + stem_of(file));
+    if (!matched.emplace(input_stem(file), file).second)
+      refuse(file, "another of the files is also for " + input_stem(file));
   }
   return matched;
 }
@@ -53,7 +53,8 @@ InputFiles match_inputs(const WorkloadInfo& workload, const std::vector<InputFil
 bool named_as_inputs(const std::vector<TensorInfo>& inputs, const std::vector<InputFile>& files) {
   std::set<std::string> stems;
   return std::ranges::all_of(files, [&](const InputFile& file) {
-    return !file.picture && covering(inputs, stem_of(file)) != nullptr && stems.insert(stem_of(file)).second;
+    return !file.picture && covering(inputs, input_stem(file)) != nullptr &&
+           stems.insert(input_stem(file)).second;
   });
 }
 

@@ -28,6 +28,7 @@ bool Lab::running() const {
 void Lab::run(const std::vector<Part>& wholes, const std::string& name) {
   std::deque<Part> parts;
   for (Part whole : wholes) {
+    seek_consent(whole.request);
     if (!whole.request.sweep.empty() || whole.request.in_suite)
       whole.request.send_tensors = whole.request.send_baselines = false;
     for (const Request& request : expand_series(whole.request, client_.workloads()))
@@ -41,7 +42,16 @@ void Lab::run(const std::vector<Part>& wholes, const std::string& name) {
 }
 
 void Lab::run_aside(Request request, const InputFiles& files, std::function<void(const RunState&)> done) {
+  seek_consent(request);
   queue_run({.request = std::move(request), .files = files, .done = std::move(done)});
+}
+
+void Lab::seek_consent(Request& request) {
+  for (UserKernel& kernel : request.kernels) {
+    const bool known = std::ranges::count(agreed_sources_, kernel.source) > 0;
+    kernel.trusted = kernel.may_run() || known || (ask_consent_ && !running() && ask_consent_(kernel));
+    if (kernel.trusted && !known) agreed_sources_.push_back(kernel.source);
+  }
 }
 
 void Lab::queue_run(Order order) {

@@ -35,6 +35,8 @@ class Lab : public QObject {
   /// computed, and only for the `urgent` variants; the others follow at the first pause.
   void preview(Request request, const InputFiles& files, const std::vector<std::string>& urgent = {});
   void stop();
+  /// Asked before code that came inside a file is run. Without it, or if it says no, that code is skipped.
+  void set_consent(std::function<bool(const UserKernel&)> ask) { ask_consent_ = std::move(ask); }
 
   bool running() const;
   bool busy() const { return current_.has_value(); }
@@ -61,6 +63,7 @@ class Lab : public QObject {
     std::string name{};
   };
 
+  void seek_consent(Request& request);
   void queue_run(Order order);
   void record_run(Order order, RunState state);
   void start_next();
@@ -79,6 +82,8 @@ class Lab : public QObject {
   std::optional<Order> full_preview_;
   QTimer pause_timer_;
   bool announced_ = false;
+  std::function<bool(const UserKernel&)> ask_consent_;
+  std::vector<std::string> agreed_sources_;
 };
 
 }  // namespace gpulab

@@ -9,6 +9,7 @@ namespace gpulab {
 
 Monitor::Monitor(Client& client) {
   connect(&timer_, &QTimer::timeout, &client, &Client::ask_status);
+  connect(&client, &Client::machine_changed, this, [this] { log_ = {}; });
   connect(&client, &Client::ready, &client, &Client::ask_status);
   connect(&client, &Client::status_read, this, [this](const MachineStatus& status) {
     log_.add(clock_.seconds(), status);
@@ -28,7 +29,7 @@ void Monitor::set_interval(double seconds) {
 
 void Monitor::mark_run(const RunState& state) {
   const Request& request = state.run.request;
-  if (request.mode == Mode::Preview || std::exchange(marking_, true)) return;
+  if (request.mode == Mode::Preview || request.mode == Mode::Compile || std::exchange(marking_, true)) return;
   log_.begin_mark(clock_.seconds(), qt(trim(request.workload + " " + request.preset)));
 }
 

@@ -45,6 +45,7 @@ QString record_name(const Record& record) {
   if (record.size() > 1 && (!one_series || request.series_key.empty()))
     return QFileInfo(record.origin).completeBaseName();
   if (!request.sweep.empty()) return qt(request.workload + " sweep over " + request.series_key);
+  if (!request.kernels.empty()) return qt(request.workload + " with " + request.kernels[0].name + ".cu");
   const auto& files = request.input_files;
   if (files.empty()) return series_name(record.run());
   const QString first = qt(files.begin()->second);
@@ -81,6 +82,7 @@ QString machine_of(const Record& record) {
 QString devices_of(const Environment& environment) {
   std::vector<std::string> devices = names_of(environment.gpus, &GpuInfo::name);
   devices.push_back(environment.cpu.name);
+  if (environment.remote) devices.insert(devices.begin(), environment.host);
   return qt(join(devices, "  ·  "));
 }
 

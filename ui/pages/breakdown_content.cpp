@@ -10,7 +10,7 @@
 namespace gpulab {
 namespace {
 
-constexpr double widest_linear_span = 4;
+constexpr double widest_linear_samples = 4;
 
 BarData stacked_bars(const Run& run) {
   BarData bars{.title = "Where the time goes, from host memory and back",
@@ -77,7 +77,7 @@ Sheet samples_sheet(const Run& run) {
 
 PlotAxis time_axis(const Timing& timing) {
   const auto [low, high] = std::ranges::minmax(timing.samples);
-  return {"time", PlotAxis::Unit::Seconds, low > 0 && high > widest_linear_span * low};
+  return {"time", PlotAxis::Unit::Seconds, low > 0 && high > widest_linear_samples * low};
 }
 
 PlotMark median_mark(PlotMark::Kind kind, const Timing& timing) {

@@ -48,7 +48,7 @@ void BreakdownPage::refresh() {
   const bool has_transfers = chosen->on_gpu() && !run.is_transfer;
   scope_->setVisible(has_transfers);
   present(breakdown_content(run, *shown()->whole, *chosen,
-                            has_transfers ? static_cast<Scope>(scope_->currentIndex()) : Scope::Kernel));
+                            has_transfers ? static_cast<Scope>(scope_->currentIndex()) : Scope::KernelOnly));
 }
 
 }  // namespace gpulab

@@ -25,7 +25,7 @@ bool has_curves(const std::vector<const VariantChange*>& subject) {
 }
 
 const Shift& shift_of(const VariantChange& change, Scope scope) {
-  return scope == Scope::Kernel ? change.kernel : change.end_to_end;
+  return scope == Scope::KernelOnly ? change.kernel : change.end_to_end;
 }
 
 Table::Tone tone_of(const VariantChange& change) {
@@ -36,7 +36,7 @@ Table::Tone tone_of(const VariantChange& change) {
 }
 
 QString title_for(Scope scope) {
-  return scope == Scope::Kernel ? "Kernel time" : "Time with transfers";
+  return scope == Scope::KernelOnly ? "Kernel time" : "Time with transfers";
 }
 
 }  // namespace

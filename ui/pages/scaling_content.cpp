@@ -131,16 +131,16 @@ class ScalingPlotter {
 
   std::vector<PlotCurve> fastest_curves() const {
     std::vector<PlotCurve> curves{
-        side_curve({"GPU, kernel only", ink(Ink::Gpu)}, &Contenders::gpu, Scope::Kernel),
+        side_curve({"GPU, kernel only", ink(Ink::Gpu)}, &Contenders::gpu, Scope::KernelOnly),
         side_curve({.name = "GPU, with transfers", .colour = family_ink(true, 1), .shape = 1, .dashed = true},
                    &Contenders::gpu, Scope::EndToEnd)};
     if (figure_ == ScalingFigure::Speedup) return curves;
     curves.push_back(side_curve({.name = "CPU, all threads", .colour = ink(Ink::Cpu), .shape = 2},
-                                &Contenders::cpu, Scope::Kernel));
+                                &Contenders::cpu, Scope::KernelOnly));
     if (has_side(sweep_, &Contenders::serial))
       curves.push_back(
           side_curve({.name = "CPU, one plain thread", .colour = family_ink(false, 1), .shape = 3},
-                     &Contenders::serial, Scope::Kernel));
+                     &Contenders::serial, Scope::KernelOnly));
     return curves;
   }
 
@@ -169,11 +169,11 @@ class ScalingPlotter {
 void mark_break_even(PlotData& plot, const Series& sweep, Scope scope) {
   const BreakEven found = break_even(sweep, scope);
   if (found.kind != BreakEven::Kind::Crossing) return;
-  const bool kernel = scope == Scope::Kernel;
+  const bool kernel = scope == Scope::KernelOnly;
   // Two digits: it is an estimate between two points.
   plot.marks.push_back(
       {PlotMark::Kind::Answer, found.position,
-       qt((kernel ? "break-even ≈ " : "with transfers ≈ ") + format_significant(found.position, 2)),
+       qt((kernel ? "break-even ≈ " : "with transfers ≈ ") + estimate_text(found.position)),
        qt("The break-even point, estimated: the GPU is not ahead at " + position_text(found.below) +
           ", and stays ahead from " + position_text(found.above) + "."),
        family_ink(true, kernel ? 0 : 1)});
@@ -183,23 +183,23 @@ void mark_break_even(PlotData& plot, const Series& sweep, Scope scope) {
 
 bool has_both_sides(const Series& sweep) {
   return std::ranges::any_of(sweep,
-                             [](const Run& run) { return gpu_speedup(run, Scope::Kernel).has_value(); });
+                             [](const Run& run) { return gpu_speedup(run, Scope::KernelOnly).has_value(); });
 }
 
 PlotData scaling_plot(const Series& sweep, const Environment& environment, ScalingFigure figure,
                       ScalingCurves curves) {
   const ScalingPlotter plotter(sweep, figure);
   const bool fastest = curves == ScalingCurves::Fastest && has_both_sides(sweep);
-  const Scope scope = curves == ScalingCurves::WithTransfers ? Scope::EndToEnd : Scope::Kernel;
+  const Scope scope = curves == ScalingCurves::WithTransfers ? Scope::EndToEnd : Scope::KernelOnly;
   const bool has_transfers = !sweep[0].is_transfer && has_side(sweep, &Contenders::gpu);
   PlotData plot =
       plotter.frame(fastest ? figure == ScalingFigure::Speedup ? "" : " of the fastest variant on each side"
-                    : !has_transfers         ? ""
-                    : scope == Scope::Kernel ? ", kernel only"
-                                             : ", with transfers");
+                    : !has_transfers             ? ""
+                    : scope == Scope::KernelOnly ? ", kernel only"
+                                                 : ", with transfers");
   plot.curves = fastest ? plotter.fastest_curves() : plotter.variant_curves(scope);
   sort_points(plot);
-  for (const Scope marked : {Scope::Kernel, Scope::EndToEnd}) {
+  for (const Scope marked : {Scope::KernelOnly, Scope::EndToEnd}) {
     if (fastest || marked == scope) mark_break_even(plot, sweep, marked);
   }
   for (const CacheMark& cache : cache_marks(sweep, environment)) {

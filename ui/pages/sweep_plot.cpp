@@ -8,7 +8,7 @@
 namespace gpulab {
 namespace {
 
-constexpr double widest_linear_span = 7;
+constexpr double widest_linear_sweep = 7;
 
 }  // namespace
 
@@ -23,7 +23,7 @@ PlotAxis sweep_axis(const Run& any) {
     return axis;
   }
   std::ranges::sort(axis.reach);
-  axis.logarithmic = axis.reach.back() > widest_linear_span * axis.reach.front();
+  axis.logarithmic = axis.reach.back() > widest_linear_sweep * axis.reach.front();
   for (const double value : axis.reach) axis.ticks.push_back({value, qt(position_text(value))});
   return axis;
 }

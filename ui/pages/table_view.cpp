@@ -15,7 +15,7 @@ constexpr int most_rows_laid_out = 150;
 constexpr int rows_when_scrolling = 18;
 constexpr int narrowest_wrapped_characters = 16;
 // After a number, which is set to the right and would touch the next column's words.
-const char* const gap = "\u00A0\u00A0\u00A0";
+const char* const cell_gap = "\u00A0\u00A0\u00A0";
 
 class SpacedCells : public QStyledItemDelegate {
  public:
@@ -24,7 +24,7 @@ class SpacedCells : public QStyledItemDelegate {
  protected:
   void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
     QStyledItemDelegate::initStyleOption(option, index);
-    if (option->displayAlignment.testFlag(Qt::AlignRight)) option->text += gap;
+    if (option->displayAlignment.testFlag(Qt::AlignRight)) option->text += cell_gap;
   }
 };
 
@@ -73,7 +73,7 @@ class TableView::Model : public QAbstractTableModel {
     const Sheet::Heading& heading = table_.sheet.headings.at(section);
     if (role == Qt::TextAlignmentRole)
       return QVariant::fromValue(Qt::AlignVCenter | (heading.numeric ? Qt::AlignRight : Qt::AlignLeft));
-    return role == Qt::DisplayRole ? qt(heading.title + (heading.numeric ? gap : "")) : QVariant();
+    return role == Qt::DisplayRole ? qt(heading.title + (heading.numeric ? cell_gap : "")) : QVariant();
   }
 
  private:
@@ -137,8 +137,8 @@ void TableView::fit() {
     wanted[column] = horizontalHeader()->sectionSizeHint(column);
     for (int row = 0; row < std::min(rows, most_rows_laid_out); ++row)
       wanted[column] = std::max(
-          wanted[column], fontMetrics().horizontalAdvance(
-                              qt(table().sheet.rows[row][column] + (headings[column].numeric ? gap : ""))) +
+          wanted[column], fontMetrics().horizontalAdvance(qt(table().sheet.rows[row][column] +
+                                                             (headings[column].numeric ? cell_gap : ""))) +
                               padding);
   }
   // The widest columns of words give way first.

@@ -19,13 +19,9 @@ HeadlinePanel::HeadlinePanel()
   scale_font(sentence_, 1.85, true);
   scale_font(qualifiers_, 1.3, false);
   scale_font(warning_, 1.1, true);
-  scale_font(stamp_, 1, true);
   details_->setForegroundRole(muted_role);
   warning_->setForegroundRole(error_role);
-  stamp_->setAutoFillBackground(true);
-  stamp_->setBackgroundRole(QPalette::Highlight);
-  stamp_->setForegroundRole(QPalette::HighlightedText);
-  stamp_->setContentsMargins(6, 1, 6, 1);
+  make_stamp(stamp_);
   for (QLabel* label : {stamp_, sentence_, qualifiers_, details_, warning_}) {
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     label->setMinimumWidth(1);

@@ -2,7 +2,6 @@
 
 #include <QApplication>
 #include <QClipboard>
-#include <QFontDatabase>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QVBoxLayout>
@@ -21,7 +20,7 @@ MachinePage::MachinePage(const Client& client, const Monitor& monitor)
   text_->setAccessibleName("This machine");
   text_->setReadOnly(true);
   text_->setFrameShape(QFrame::NoFrame);
-  text_->setFont(QFontDatabase::systemFont(QFontDatabase::FixedFont));
+  use_fixed_font(text_);
   text_->setPlaceholderText("Starting the engine…");
   QLabel* hint =
       plain_label({}, "The machine that the engine runs on. Device, in the form, chooses the active GPU.");

@@ -8,13 +8,14 @@
 
 #include "compute/core/selection.hpp"
 #include "compute/core/text.hpp"
+#include "ui/models/record.hpp"
 #include "ui/panels/form_layout.hpp"
 #include "ui/panels/parameter_field.hpp"
 
 namespace gpulab {
 namespace {
 
-constexpr int width_in_characters = 48;
+constexpr int form_width_in_characters = 48;
 
 QStringList to_list(const std::vector<std::string>& names) {
   QStringList list;
@@ -39,6 +40,7 @@ RequestForm::RequestForm(Client& client)
       run_slow_(new QCheckBox("Wait for very slow variants")),
       workload_slot_(new QWidget),
       scroll_(new QScrollArea),
+      warning_(plain_label("plan_warning")),
       needs_(plain_label("needs", "Starting the engine…")),
       run_(new QPushButton("Run")),
       run_everything_(new QPushButton("Run everything")) {
@@ -47,7 +49,7 @@ RequestForm::RequestForm(Client& client)
   scroll_->setFrameShape(QFrame::NoFrame);
   scroll_->setFocusPolicy(Qt::NoFocus);
   scroll_->setEnabled(false);
-  setMinimumWidth(width_in_characters * fontMetrics().averageCharWidth());
+  setMinimumWidth(form_width_in_characters * fontMetrics().averageCharWidth());
 
   needs_->setForegroundRole(muted_role);
   run_->setObjectName("run");
@@ -72,6 +74,9 @@ RequestForm::RequestForm(Client& client)
   buttons->addWidget(run_everything_, 2);
   auto* foot = new QVBoxLayout;
   foot->setContentsMargins(10, 0, 10, 6);
+  warning_->setForegroundRole(error_role);
+  warning_->hide();
+  foot->addWidget(warning_);
   foot->addWidget(needs_);
   foot->addLayout(buttons);
   auto* layout = new QVBoxLayout(this);
@@ -79,9 +84,10 @@ RequestForm::RequestForm(Client& client)
   layout->addWidget(scroll_, 1);
   layout->addLayout(foot);
 
-  connect(&client, &Client::ready, this, &RequestForm::build);
+  connect(&client, &Client::machine_changed, this, &RequestForm::build);
+  connect(&client, &Client::ready, this, [this] { on_changed(false); });
   connect(&client, &Client::unavailable, this,
-          [this] { show_answer(false, "There is no engine to run on."); });
+          [this] { show_answer(false, "There is no engine to run on. File, Connect to… starts one."); });
   connect(&client, &Client::planned, this, &RequestForm::on_planned);
   connect(&client, &Client::plan_refused, this, [this](const message::Refused& refusal) {
     show_answer(false, workload_->show_refusal(refusal) ? qt("Mend " + refusal.field + " to run.")
@@ -128,10 +134,11 @@ QWidget* RequestForm::make_fields() {
 }
 
 void RequestForm::build() {
-  if (workload_ != nullptr) {  // A restarted engine has the same catalog.
-    on_changed(false);
-    return;
-  }
+  const std::optional<Request> before = workload_ != nullptr ? std::optional(request()) : std::nullopt;
+  const InputFiles files = before ? workload_->files() : InputFiles();
+  delete std::exchange(workload_, nullptr);
+  device_->clear();
+  workload_choice_->clear();
   const Environment& environment = client_.environment();
   for (const auto& gpu : environment.gpus) {
     const QString name =
@@ -148,6 +155,7 @@ void RequestForm::build() {
   }
   scroll_->setEnabled(true);
   choose_workload();
+  if (before) restore(request_for_here(*before, {}, environment), files);
   emit built();
 }
 
@@ -165,6 +173,14 @@ void RequestForm::choose_workload() {
       setTabOrder(std::exchange(previous, control), control);
   }
   on_changed(false);
+}
+
+bool RequestForm::turn_to(const std::string& workload) {
+  const int index = workload_choice_->findData(qt(workload));
+  if (index < 0) return false;
+  workload_choice_->setCurrentIndex(index);
+  choose_workload();
+  return true;
 }
 
 void RequestForm::choose_picture_workload() {
@@ -226,10 +242,12 @@ void RequestForm::on_planned(Plan plan, double output_bytes) {
   if (outputs_are_small_ && !asked.send_tensors) plan.host_bytes += all_outputs + output_bytes;
   const std::string obstacle = workload_->why_no_variants(asked);
   show_answer(obstacle.empty(), obstacle.empty() ? memory_text(plan) : qt(obstacle));
+  if (!plan.warning.empty()) set_or_hide(warning_, capitalized(qt(plan.warning)) + ".");
 }
 
 void RequestForm::show_answer(bool valid, const QString& text) {
   valid_ = valid;
+  warning_->hide();
   needs_->setText(text);
   needs_->setForegroundRole(valid ? muted_role : error_role);
   set_running(running_);

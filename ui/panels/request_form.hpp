@@ -33,12 +33,15 @@ class RequestForm : public QWidget {
   /// Turns to the first workload that takes pictures, unless this one does.
   void choose_picture_workload();
 
+  /// False if the engine has no such workload.
+  bool turn_to(const std::string& workload);
   /// The GPU that a run would use, such as "cuda:0". Empty for none.
   std::string active_gpu() const;
   bool valid() const { return valid_; }
   void set_running(bool running);
 
  signals:
+  /// Also anew, for another machine.
   void built();
   /// The engine has answered about the latest change. `live` if the Differences tab should follow it.
   void checked(bool live);
@@ -64,6 +67,7 @@ class RequestForm : public QWidget {
   QWidget* workload_slot_;
   WorkloadForm* workload_ = nullptr;
   QScrollArea* scroll_;
+  QLabel* warning_;
   QLabel* needs_;
   QPushButton* run_;
   QPushButton* run_everything_;

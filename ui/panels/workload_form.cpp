@@ -103,7 +103,7 @@ std::string WorkloadForm::why_no_variants(const Request& request) const {
   const VariantInfo& first = *find_by(info_.variants, &VariantInfo::id, preset().variants.front());
   return preset().name + " runs " + join(preset().variants, ", ") + ", which cannot run here: " +
          (first.unavailable.empty() ? "Device leaves it out" : first.unavailable) +
-         ". You can tick another variant.";
+         (info_.variants.size() > 1 ? ". You can tick another variant." : ".");
 }
 
 std::vector<std::string> WorkloadForm::ticked(const Request& request) const {

@@ -5,7 +5,7 @@
 namespace gpulab::test {
 namespace {
 
-const Abandon never = false;
+const Abandon go_on = false;
 
 Tensor black(std::int64_t height, std::int64_t width) {
   Tensor tensor({DType::UInt8, {height, width, 3}});
@@ -15,7 +15,7 @@ Tensor black(std::int64_t height, std::int64_t width) {
 
 DifferenceMap map_of(const Tensor& left, const Tensor& right, const MapOptions& options = {},
                      const Slice& slice = {}) {
-  return map_difference({left, right}, {left.shape(), Order::ChannelsLast}, slice, options, never);
+  return map_difference({left, right}, {left.shape(), Order::ChannelsLast}, slice, options, go_on);
 }
 
 QList<int> indices(const DifferenceMap& map) {
@@ -43,7 +43,7 @@ class MapTest : public QObject {
       Tensor right = black(4001, 6001);
       right.data<std::uint8_t>()[3 * (at.y() * 6001 + at.x()) + 1] = 1;
       const auto files = std::make_shared<const Subject>(subject_of_files({"a", left}, {"b", right}));
-      const Comparison shown = compare_sources(files, {"left", "right"}, {}, never);
+      const Comparison shown = compare_sources(files, {"left", "right"}, {}, go_on);
       QCOMPARE(shown.map.differing_pixels, 1);
       const QRgb bright = map_colours({})[top];
       Viewport viewport;
@@ -81,7 +81,7 @@ class MapTest : public QObject {
     const Pair pair{tensor_of<float>({1, 4, 1}, {1, 1, 8, 0x1.000002p0F}),
                     tensor_of<float>({1, 4, 1}, {1, 2, 4, 1})};
     const auto values = [&](const MapOptions& options) {
-      const Tensor all = metric_values(pair, options, never);
+      const Tensor all = metric_values(pair, options, go_on);
       return std::vector<double>(all.data<double>(), all.data<double>() + 4);
     };
     QCOMPARE(values({Metric::Absolute}), (std::vector<double>{0, 1, 4, 0x1p-23}));
@@ -111,7 +111,7 @@ class MapTest : public QObject {
     const Tensor values = tensor_of<float>({1, 4, 1}, {-2, 6, NAN, INFINITY});
     const Layout layout(values.shape(), Order::ChannelsLast);
     const QImage picture =
-        draw_slice(values, layout, {}, natural_shading(values, layout, {}, false, never), never);
+        draw_slice(values, layout, {}, natural_shading(values, layout, {}, false, go_on), go_on);
     QCOMPARE((std::array{picture.pixel(0, 0), picture.pixel(1, 0), picture.pixel(2, 0), picture.pixel(3, 0)}),
              (std::array{qRgb(0, 0, 0), qRgb(255, 255, 255), nan_colour, infinity_colour}));
   }

@@ -1,0 +1,98 @@
+#include "ui/lessons/lesson.hpp"
+
+#include <QEventLoop>
+#include <QFileInfo>
+
+#include "app/options.hpp"
+#include "app/terminal.hpp"
+#include "app/verbs.hpp"
+#include "compute/core/errors.hpp"
+#include "compute/core/files.hpp"
+#include "compute/core/text.hpp"
+#include "ui/lessons/figures.hpp"
+#include "ui/lessons/lesson_player.hpp"
+#include "ui/models/record_text.hpp"
+
+namespace gpulab {
+namespace {
+
+QString lesson_path(const QString& word) {
+  if (QFileInfo::exists(word)) return word;
+  for (const QString& path : shipped_lessons()) {
+    const QString name = QFileInfo(path).completeBaseName();
+    if (word == name || word == name.section('-', 0, 0)) return path;
+  }
+  throw InputError("'" + word.toStdString() + "' is neither a file nor a lesson; 'gpulab lesson' lists them");
+}
+
+std::string step_text(const LessonPlayer& player) {
+  const LessonStep& step = player.step();
+  const Record* results = player.results().get();
+  std::vector<std::string> lines{"Step " + std::to_string(player.index() + 1) + " (" +
+                                 machine_of(*results).toStdString() + ")"};
+  for (const std::string* text : {&step.text, &step.question, &step.answer}) {
+    if (!text->empty()) lines.push_back(with_figures(*text, results));
+  }
+  for (const BarRow& row : figure_bars(step.bars, results).rows)
+    lines.push_back("  " + row.tip.toStdString());
+  std::ranges::transform(lines, lines.begin(), one_line);
+  return "\n" + join(lines, "\n") + "\n";
+}
+
+}  // namespace
+
+int lesson_verb(const QStringList& arguments) {
+  Options options(
+      "Usage: gpulab lesson [NUMBER or FILE] [OPTIONS]\n\nPlays a lesson as text, to try it before a "
+      "lecture. Without one, "
+      "lists those that come with gpulab.",
+      {{"recorded", "Play from its recorded results, also where there is a GPU."},
+       {"record", "Write the lesson with these results in it, so that it plays without a GPU.", "FILE"},
+       {"trust", "Run the kernels whose code is inside the file."}});
+  options.parse(arguments, 1);
+  if (options.has("help")) print(options.help());
+  if (options.has("help")) return exit_ok;
+  if (options.words().isEmpty()) {
+    for (const QString& path : shipped_lessons())
+      print(padded(QFileInfo(path).completeBaseName().toStdString(), 28) + shipped_title(path) + "\n");
+    return exit_ok;
+  }
+  Lesson lesson = read_lesson(lesson_path(options.words()[0]));
+  if (options.has("record")) {
+    require_writable(options.text("record"));
+    for (LessonStep& step : lesson.steps) step.recorded = nullptr;
+  }
+  Lab lab(options.engine_command());
+  lab.set_consent([&](const UserKernel& kernel) {
+    if (!options.has("trust"))
+      complain(kernel.name + " is code inside the file, and is not run without --trust");
+    return options.has("trust");
+  });
+  wait_for_engine(lab.client());
+  LessonPlayer player(lab);
+  QEventLoop loop;
+  QObject::connect(&player, &LessonPlayer::changed, &loop, &QEventLoop::quit);
+  player.set_prefer_recorded(options.has("recorded"));
+  player.open(lesson);
+
+  print(one_line(lesson.title) + "\n");
+  bool whole = true;
+  for (LessonStep& step : lesson.steps) {
+    while (!player.results() && player.problem().isEmpty()) loop.exec();
+    if (!player.problem().isEmpty()) complain(player.problem().toStdString());
+    if (!player.results())
+      return player.problem().startsWith("GPU device not found") ? exit_no_gpu : exit_failed;
+    const std::string text = step_text(player);
+    print(text);
+    whole = whole && text.find(missing_figure) == std::string::npos;
+    if (!step.runs.empty())
+      step.recorded = recording_of(*player.results(), player.needs_tensors(), "gpulab lesson --record");
+    player.next();
+    player.next();
+  }
+  if (options.has("record")) write_output(options.text("record"), lesson_json(lesson));
+  if (!whole) complain("the results lack some of the lesson's figures");
+  return whole ? exit_ok : exit_failed;
+}
+
+}  // namespace gpulab

@@ -1,0 +1,249 @@
+#include "ui/code/kernel_editor.hpp"
+
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLineEdit>
+#include <QListWidget>
+#include <QMenu>
+#include <QPointer>
+#include <QPushButton>
+#include <QSettings>
+
+#include "compute/core/errors.hpp"
+#include "compute/core/results_file.hpp"
+#include "compute/core/selection.hpp"
+#include "compute/core/text.hpp"
+#include "ui/code/ladder.hpp"
+#include "ui/panels/request_form.hpp"
+#include "ui/text.hpp"
+#include "ui/theme.hpp"
+
+namespace gpulab {
+namespace {
+
+constexpr int draft_delay_ms = 300;
+// Short, so that an edit is answered at once. The other choice of rivals takes the form's budget.
+constexpr double quick_budget = 0.2;
+constexpr int most_message_rows = 4;
+
+QString draft_key(const std::string& workload) {
+  return "kernel_drafts/" + qt(workload);
+}
+
+std::optional<UserKernel> draft_of(const std::string& workload) {
+  const auto holder = parse_request(QSettings().value(draft_key(workload)).toString().toStdString());
+  if (!holder || holder->kernels.empty() || holder->kernels[0].source.empty()) return std::nullopt;
+  return holder->kernels[0];
+}
+
+/// One that works, so that the first Ctrl+Enter has a result.
+UserKernel first_kernel(const Sources& sources, const std::string& workload) {
+  std::vector<std::string> names = starter_names(sources, workload);
+  std::erase_if(names, [](const std::string& name) { return name.starts_with("bug") || name == "template"; });
+  UserKernel kernel = starter(sources, workload, names.at(0));
+  kernel.name = "mine";
+  return kernel;
+}
+
+Request against_the_tuned(Request request, const WorkloadInfo& workload) {
+  request.budget = std::min(request.budget, quick_budget);
+  request.variants = {request.kernels[0].variant()};
+  for (const VariantInfo& variant : workload.variants) {
+    if (variant.id.ends_with("/tuned") && can_run(variant, request)) request.variants.push_back(variant.id);
+  }
+  return request;
+}
+
+}  // namespace
+
+KernelEditor::KernelEditor(Lab& lab, const RequestForm& form)
+    : lab_(lab),
+      form_(form),
+      starters_(new QMenu(this)),
+      name_(new QLineEdit),
+      block_(new QLineEdit),
+      grid_(new QLineEdit),
+      fma_(new QCheckBox("FMA")),
+      fast_math_(new QCheckBox("Fast math")),
+      rivals_(new QComboBox),
+      beside_choice_(new QComboBox),
+      run_(new QPushButton("Compile and run")),
+      code_(new CodeView("kernel_source", "Your kernel", true)),
+      beside_(new CodeView("kernel_beside", "PTX, or the given code", false)),
+      messages_(new QListWidget),
+      outcome_(plain_label("kernel_outcome")),
+      body_(new QWidget),
+      no_kernels_(plain_label("no_kernels")) {
+  lay_out();
+  draft_timer_.setSingleShot(true);
+  draft_timer_.setInterval(draft_delay_ms);
+  connect(&draft_timer_, &QTimer::timeout, this, &KernelEditor::keep_draft);
+  const auto edited = [this] { draft_timer_.start(); };
+  connect(code_, &QPlainTextEdit::textChanged, this, [this] {
+    // Colouring counts as a change too.
+    if (code_->document()->isUndoAvailable() || code_->document()->isRedoAvailable()) draft_timer_.start();
+  });
+  for (QLineEdit* field : {name_, block_, grid_}) connect(field, &QLineEdit::textEdited, this, edited);
+  for (QCheckBox* box : {fma_, fast_math_}) connect(box, &QCheckBox::clicked, this, edited);
+  connect(run_, &QPushButton::clicked, this, &KernelEditor::compile_and_run);
+  connect(beside_choice_, &QComboBox::activated, this, &KernelEditor::show_beside);
+  connect(messages_, &QListWidget::itemClicked, this, [this](const QListWidgetItem* item) {
+    code_->go_to_line(item->data(Qt::UserRole).toInt());
+    code_->setFocus();
+  });
+  connect(&form, &RequestForm::checked, this, &KernelEditor::follow_form);
+  connect(&lab, &Lab::busy_changed, this, [this] {
+    run_->setEnabled(!lab_.running());
+    if (!lab_.running() && outcome_->text().endsWith("…")) say({}, false);
+  });
+}
+
+KernelEditor::~KernelEditor() {
+  if (draft_timer_.isActive()) keep_draft();
+}
+
+void KernelEditor::follow_form() {
+  if (form_.workload() == nullptr || form_.workload()->info().id == workload_) return;
+  if (draft_timer_.isActive()) keep_draft();
+  workload_ = form_.workload()->info().id;
+  const std::vector<std::string> names = starter_names(lab_.client().sources(), workload_);
+  body_->setVisible(!names.empty());
+  no_kernels_->setVisible(names.empty());
+  starters_->clear();
+  for (const std::string& name : names) {
+    starters_->addAction(qt(name), this, [this, name] {
+      UserKernel kernel = starter(lab_.client().sources(), workload_, name);
+      kernel.name = name_->text().toStdString();
+      load({kernel, workload_});
+    });
+  }
+  const UserKernel kernel =
+      names.empty() ? UserKernel()
+                    : draft_of(workload_).value_or(first_kernel(lab_.client().sources(), workload_));
+  code_->setPlainText(qt(kernel.source));
+  show_kernel(kernel);
+  draft_timer_.stop();
+}
+
+void KernelEditor::load(const KernelFile& file) {
+  follow_form();
+  code_->replace_text(file.kernel.source);
+  show_kernel(file.kernel);
+  keep_draft();
+}
+
+void KernelEditor::show_kernel(const UserKernel& kernel) {
+  name_->setText(qt(kernel.name));
+  block_->setText(qt(kernel.block));
+  grid_->setText(qt(kernel.grid));
+  fma_->setChecked(kernel.fma);
+  fast_math_->setChecked(kernel.fast_math);
+  ptx_.clear();
+  code_->mark({});
+  messages_->hide();
+  show_beside();
+  say({}, false);
+}
+
+KernelFile KernelEditor::file() const {
+  return {{name_->text().trimmed().toStdString(), code_->toPlainText().toStdString(),
+           block_->text().toStdString(),
+           grid_->text().trimmed().isEmpty() ? automatic_grid : grid_->text().toStdString(),
+           fma_->isChecked(), fast_math_->isChecked(), true},
+          workload_};
+}
+
+void KernelEditor::keep_draft() {
+  draft_timer_.stop();
+  if (body_->isHidden()) return;
+  QSettings settings;
+  settings.setValue(draft_key(workload_),
+                    qt(request_json({.workload = workload_, .kernels = {file().kernel}})));
+  settings.sync();
+}
+
+void KernelEditor::compile_and_run() {
+  if (lab_.running() || form_.workload() == nullptr) return;
+  keep_draft();
+  Request request = form_.request();
+  request.kernels = {file().kernel};
+  if (request.kernels[0].source.empty()) {
+    say("There is no code yet. Type some, or choose one under Start from.", true);
+    return;
+  }
+  Request question = request;
+  question.mode = Mode::Compile;
+  say("Compiling…", false);
+  lab_.run_aside(question, form_.workload()->files(),
+                 [self = QPointer(this), request](const RunState& state) {
+                   if (self && self->workload_ == request.workload) self->on_compiled(request, state);
+                 });
+}
+
+void KernelEditor::on_compiled(const Request& request, const RunState& state) {
+  if (state.refusal || state.stopped || state.compilations.empty()) {
+    say(state.refusal ? capitalized(qt(state.refusal->reason)) + "." : "Stopped.", state.refusal.has_value());
+    return;
+  }
+  const Compilation& compilation = state.compilations.begin()->second;
+  messages_->clear();
+  for (const auto& [line, is_error, text] : compilation.diagnostics) {
+    auto* item = new QListWidgetItem(
+        (line > 0 ? QString("Line %1: ").arg(line) : "") + (is_error ? "" : "warning: ") + qt(text),
+        messages_);
+    item->setData(Qt::UserRole, line);
+  }
+  messages_->setVisible(messages_->count() > 0);
+  messages_->setFixedHeight((std::min(messages_->count(), most_message_rows) + 1) * fontMetrics().height());
+  code_->mark(compilation.diagnostics);
+  ptx_ = compilation.ptx;
+  show_beside();
+  if (!compilation.ok()) {
+    const auto error = std::ranges::find_if(compilation.diagnostics, &Diagnostic::is_error);
+    if (error != compilation.diagnostics.end()) code_->go_to_line(error->line);
+    say("It does not compile.", true);
+  } else if (form_.active_gpu().empty()) {
+    say("It compiles, for " + qt(compilation.target) +
+            (lab_.client().environment().gpus.empty()
+                 ? ". Running it needs a GPU: File, Connect to… reaches one on another machine."
+                 : ". To run it, choose a GPU under Device."),
+        false);
+  } else {
+    say("Running…", false);
+    emit run_requested(rivals_->currentIndex() == 0 ? against_the_tuned(request, form_.workload()->info())
+                                                    : request);
+  }
+}
+
+void KernelEditor::show_outcome(const Record& record) {
+  const Run& run = record.run();
+  const UserKernel own = file().kernel;
+  const Measurement* m = find_by(run.measurements, &Measurement::variant, own.variant());
+  // An earlier version's verdict must not stand beneath this text.
+  if (m == nullptr || record.running || std::ranges::count(run.request.kernels, own) == 0) return;
+  std::vector<std::string> lines = resources_text(*m);
+  lines.insert(
+      lines.begin(),
+      m->variant + ": " + outcome_text(*m, find_by(run.measurements, &Measurement::variant, "cuda/tuned")));
+  say(qt(join(lines, "\n")), m->faulty());
+}
+
+void KernelEditor::show_beside() {
+  const Sources& sources = lab_.client().sources();
+  const std::string given = kernel_folder(workload_) + "given.cuh";
+  beside_->setVisible(beside_choice_->currentIndex() > 0);
+  if (beside_choice_->currentIndex() == 1) {
+    beside_->show_text(ptx_.empty() ? "// The PTX appears when the kernel compiles." : ptx_);
+    beside_->scroll_to(".entry");
+  } else if (sources.contains(given)) {
+    beside_->show_text(sources.at(given) + "\n" + sources.at("resources/kernels/prelude.cuh"));
+  }
+}
+
+void KernelEditor::say(const QString& text, bool is_fault) {
+  outcome_->setText(text.isEmpty() ? "Ctrl+Enter compiles it, checks it and times it, at the form's size."
+                                   : text);
+  outcome_->setForegroundRole(is_fault ? error_role : text.isEmpty() ? muted_role : QPalette::WindowText);
+}
+
+}  // namespace gpulab

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <QTimer>
+#include <QWidget>
+
+#include "ui/code/code_view.hpp"
+#include "ui/models/lab.hpp"
+
+class QCheckBox;
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QListWidget;
+class QMenu;
+class QPushButton;
+
+namespace gpulab {
+
+class RequestForm;
+
+/// The user's own kernel for the form's workload. Each workload has a draft, which is kept as it is typed.
+class KernelEditor : public QWidget {
+  Q_OBJECT
+
+ public:
+  KernelEditor(Lab& lab, const RequestForm& form);
+  ~KernelEditor() override;
+
+  /// In place of the workload's draft, which Undo brings back. It runs only when the user says so.
+  void load(const KernelFile& file);
+  KernelFile file() const;
+  /// Says how the kernel fared, if it is in this run.
+  void show_outcome(const Record& record);
+
+ signals:
+  void run_requested(const gpulab::Request& request);
+  void open_requested();
+  void save_requested();
+
+ private:
+  // In kernel_editor_layout.cpp.
+  QLayout* make_file_row();
+  QLayout* make_launch_row();
+  void lay_out();
+
+  void follow_form();
+  void show_kernel(const UserKernel& kernel);
+  void keep_draft();
+  void compile_and_run();
+  void on_compiled(const Request& request, const RunState& state);
+  void show_beside();
+  void say(const QString& text, bool is_fault);
+
+  Lab& lab_;
+  const RequestForm& form_;
+  std::string workload_;
+  std::string ptx_;
+  QTimer draft_timer_;
+
+  QMenu* starters_;
+  QLineEdit* name_;
+  QLineEdit* block_;
+  QLineEdit* grid_;
+  QCheckBox* fma_;
+  QCheckBox* fast_math_;
+  QComboBox* rivals_;
+  QComboBox* beside_choice_;
+  QPushButton* run_;
+  CodeView* code_;
+  CodeView* beside_;
+  QListWidget* messages_;
+  QLabel* outcome_;
+  QWidget* body_;
+  QLabel* no_kernels_;
+};
+
+}  // namespace gpulab

@@ -1,0 +1,103 @@
+#include "ui/lessons/lesson_panel.hpp"
+
+#include <QPushButton>
+#include <QVBoxLayout>
+
+#include "ui/charts/bar_chart.hpp"
+#include "ui/lessons/figures.hpp"
+#include "ui/models/record_text.hpp"
+#include "ui/text.hpp"
+#include "ui/theme.hpp"
+
+namespace gpulab {
+
+LessonPanel::LessonPanel(LessonPlayer& player)
+    : player_(player),
+      title_(plain_label("lesson_title")),
+      stamp_(plain_label("lesson_stamp")),
+      back_(new QPushButton("Back")),
+      next_(new QPushButton),
+      text_(plain_label("lesson_text")),
+      question_(plain_label("lesson_question")),
+      answer_(plain_label("lesson_answer")),
+      status_(plain_label("lesson_status")),
+      bars_(new BarChart("lesson_bars")),
+      layout_(new QVBoxLayout(this)) {
+  title_->setForegroundRole(muted_role);
+  stamp_->setWordWrap(false);
+  make_stamp(stamp_);
+  answer_->setAutoFillBackground(true);
+  answer_->setBackgroundRole(notice_role);
+  answer_->setMargin(8);
+  scale_font(answer_, 1.25, false);
+  scale_font(bars_, 1.25, false);
+  bars_->setAutoFillBackground(true);
+  bars_->setBackgroundRole(QPalette::Base);
+  auto* close = new QPushButton("Close");
+  auto* top = new QHBoxLayout;
+  top->addWidget(title_, 1);
+  top->addWidget(stamp_, 0, Qt::AlignVCenter);
+  const auto add = [&](QPushButton* button, const char* name, const char* help,
+                       void (LessonPlayer::*deed)()) {
+    button->setObjectName(name);
+    button->setToolTip(tooltip(help));
+    connect(button, &QPushButton::clicked, &player, deed);
+    top->addWidget(button);
+  };
+  add(back_, "lesson_back", "Page Up", &LessonPlayer::back);
+  add(next_, "lesson_next", "Page Down. F5 presents the lesson on the whole screen.", &LessonPlayer::next);
+  add(close, "lesson_close", "Leave the lesson. What it has shown stays in the history.",
+      &LessonPlayer::close);
+  layout_->setContentsMargins(6, 6, 6, 0);
+  layout_->addLayout(top);
+  layout_->addStretch();
+  for (QWidget* part : std::array<QWidget*, 5>{text_, question_, answer_, status_, bars_})
+    layout_->addWidget(part);
+  layout_->addStretch();
+  connect(&player, &LessonPlayer::changed, this, &LessonPanel::refresh);
+  hide();
+}
+
+bool LessonPanel::shows_view() const {
+  return player_.is_open() && player_.results() && (player_.revealed() || player_.step().view_first);
+}
+
+bool LessonPanel::wants_tab() const {
+  return shows_view() && player_.step().view != "bars";
+}
+
+void LessonPanel::refresh() {
+  setVisible(player_.is_open());
+  if (!player_.is_open()) return;
+  const LessonStep& step = player_.step();
+  const RecordPtr results = player_.results();
+  const auto filled = [&](const std::string& text) { return qt(with_figures(text, results.get())); };
+  const bool answered = player_.revealed() && results;
+  title_->setText(qt(player_.lesson().title) +
+                  QString("  ·  step %1 of %2").arg(player_.index() + 1).arg(player_.lesson().steps.size()));
+  set_or_hide(stamp_, results ? stamp_of(*results) : "");
+  back_->setEnabled(player_.revealed() || player_.index() > 0);
+  next_->setEnabled(!player_.at_end() || !results);
+  next_->setText(player_.revealed() ? "Next" : "Reveal");
+
+  set_or_hide(text_, answered && !step.answer.empty() ? "" : filled(step.text));
+  set_or_hide(question_, filled(step.question));
+  set_or_hide(answer_, answered ? filled(step.answer) : "");
+  const bool alone = !shows_view();
+  scale_font(text_, alone ? 1.7 : 1.25, false);
+  scale_font(question_, alone ? 2.1 : 1.25, true);
+  const int margin = alone ? 3 * fontMetrics().height() : 0;
+  for (QLabel* label : {text_, question_, status_})
+    label->setContentsMargins(margin, margin / 4, margin, margin / 4);
+  set_or_hide(status_, !player_.problem().isEmpty() ? player_.problem() : results ? "" : "Measuring…");
+  status_->setForegroundRole(player_.problem().isEmpty() ? muted_role : error_role);
+  bars_->setVisible(shows_view() && !wants_tab());
+  if (shows_view() && !wants_tab()) {
+    bars_->show_bars(figure_bars(step.bars, results.get()));
+    bars_->set_stamp(machine_of(*results));
+  }
+  layout_->setStretch(1, alone ? 2 : 0);
+  layout_->setStretch(layout_->count() - 1, wants_tab() ? 0 : 3);
+}
+
+}  // namespace gpulab

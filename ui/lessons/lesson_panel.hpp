@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QWidget>
+
+#include "ui/lessons/lesson_player.hpp"
+
+class QLabel;
+class QPushButton;
+class QVBoxLayout;
+
+namespace gpulab {
+
+class BarChart;
+
+/// A lesson's words. They fill the window while the question is open, and then make room for the view.
+class LessonPanel : public QWidget {
+  Q_OBJECT
+
+ public:
+  explicit LessonPanel(LessonPlayer& player);
+  /// Whether one of the window's tabs belongs beneath it now.
+  bool wants_tab() const;
+
+ private:
+  bool shows_view() const;
+  void refresh();
+
+  LessonPlayer& player_;
+  QLabel* title_;
+  QLabel* stamp_;
+  QPushButton* back_;
+  QPushButton* next_;
+  QLabel* text_;
+  QLabel* question_;
+  QLabel* answer_;
+  QLabel* status_;
+  BarChart* bars_;
+  QVBoxLayout* layout_;
+};
+
+}  // namespace gpulab

@@ -1,0 +1,149 @@
+#include "ui/lessons/lesson_player.hpp"
+
+#include <QPointer>
+
+#include "ui/models/background.hpp"
+#include "ui/models/input_matching.hpp"
+#include "ui/text.hpp"
+
+namespace gpulab {
+
+LessonPlayer::LessonPlayer(Lab& lab) : lab_(lab) {
+  connect(&lab.client(), &Client::ready, this, &LessonPlayer::fetch, Qt::QueuedConnection);
+  connect(&lab.client(), &Client::unavailable, this, [this](const QString& why) {
+    if (is_open() && !results()) give_up(source(), why);
+  });
+  connect(
+      &lab, &Lab::busy_changed, this,
+      [this] {
+        if (with_lab_ >= 0 && !lab_.running()) give_up(with_lab_, "the run was stopped");  // Before it began.
+        fetch();
+      },
+      Qt::QueuedConnection);
+}
+
+void LessonPlayer::open(Lesson lesson) {
+  if (with_lab_ >= 0) lab_.stop();
+  fetching_.reset();
+  with_lab_ = -1;
+  lesson_ = std::move(lesson);
+  results_.assign(lesson_.steps.size(), nullptr);
+  go_to(0, false);
+}
+
+void LessonPlayer::close() {
+  open({});
+}
+
+void LessonPlayer::set_prefer_recorded(bool prefer) {
+  prefer_recorded_ = prefer;
+  if (is_open()) open(Lesson(lesson_));
+}
+
+void LessonPlayer::next() {
+  if (!is_open()) return;
+  if (!revealed_ || (at_end() && !results())) {
+    go_to(index_, true);
+  } else if (!at_end()) {
+    go_to(index_ + 1, false);
+  }
+}
+
+void LessonPlayer::back() {
+  if (is_open() && (revealed_ || index_ > 0)) go_to(revealed_ ? index_ : index_ - 1, !revealed_);
+}
+
+void LessonPlayer::go_to(int index, bool revealed) {
+  if (std::exchange(index_, index) != index || !is_open() || !results()) problem_.clear();
+  revealed_ = revealed;
+  fetch();
+  emit changed();
+}
+
+int LessonPlayer::source() const {
+  int index = index_;
+  while (index > 0 && lesson_.steps.at(index).runs.empty()) --index;
+  return index;
+}
+
+bool LessonPlayer::needs_tensors() const {
+  for (int i = source(); i < std::ssize(lesson_.steps) && (i == source() || lesson_.steps[i].runs.empty());
+       ++i) {
+    if (lesson_.steps[i].view == "differences") return true;
+  }
+  return false;
+}
+
+void LessonPlayer::fetch() {
+  if (!is_open() || results() || !problem_.isEmpty()) return;
+  const LessonStep& step = lesson_.steps.at(source());
+  const Client& client = lab_.client();
+  if (client.starting() && !prefer_recorded_) return;
+  const bool lacks_gpu =
+      step.recorded && !step.recorded->environment.gpus.empty() && client.environment().gpus.empty();
+  if (step.recorded && (prefer_recorded_ || lacks_gpu)) {
+    results_.at(source()) = step.recorded;
+    emit changed();
+    return;
+  }
+  if (fetching_ || lab_.running()) return;
+  std::deque<Request> parts;
+  for (Request whole : step.runs) {
+    whole.send_tensors = whole.send_baselines = needs_tensors();
+    for (Request& part : expand_series(whole, client.workloads())) parts.push_back(std::move(part));
+  }
+  fetching_ = std::make_unique<QObject>();
+  run_part(source(), std::move(parts), {});
+}
+
+void LessonPlayer::run_part(int step, std::deque<Request> parts, const Series& earlier) {
+  const Request request = std::move(parts.front());
+  parts.pop_front();
+  const auto start = [=, this, wanted = QPointer(fetching_.get())](const InputFiles& files) {
+    if (!wanted) return;
+    lab_.run_aside(request, files, [=, this](const RunState& state) {
+      if (wanted) on_part(step, parts, earlier, {state, lab_.client().environment(), files});
+    });
+    with_lab_ = step;
+  };
+  in_background(
+      this, [request] { return read_input_files(request.input_files); }, start,
+      [=, this, wanted = QPointer(fetching_.get())](const QString& why) {
+        if (wanted) give_up(step, why);
+      });
+}
+
+void LessonPlayer::on_part(int step, std::deque<Request> parts, Series earlier, Record record) {
+  with_lab_ = -1;
+  const RunState& state = record.state;
+  if (state.refusal || state.stopped) {
+    give_up(step, state.refusal ? qt(state.refusal->reason) : "the run was stopped");
+    return;
+  }
+  if (lesson_.steps.at(step).recorded &&
+      !std::ranges::all_of(state.run.request.kernels, &UserKernel::may_run)) {
+    give_up(step, "its code was not run");
+    return;
+  }
+  record.state.run.name = lesson_.title + ", step " + std::to_string(step + 1);
+  if (!parts.empty()) {
+    earlier.push_back(record.run());
+    run_part(step, std::move(parts), earlier);
+    return;
+  }
+  record.earlier = std::move(earlier);
+  results_.at(step) = std::make_shared<Record>(std::move(record));
+  fetching_.reset();
+  emit changed();
+}
+
+void LessonPlayer::give_up(int step, const QString& why) {
+  fetching_.reset();
+  with_lab_ = -1;
+  if (step != source()) return;
+  results_.at(step) = lesson_.steps.at(step).recorded;
+  problem_ = capitalized(why) + (results() ? ". These are recorded results." : ".");
+  emit changed();
+}
+
+}  // namespace gpulab
