@@ -115,9 +115,9 @@ void MainWindow::show_lesson_view() {
   results_->differences().inspector().want_sides({key.empty() ? "" : reference_source, key});
   history_->select(history.row_of(id));
   results_->breakdown().show_samples(key, Scope::KernelOnly);
-  if (step.view == "code") results_->code().show_variant(step.variant);
   results_->show_tab(
       static_cast<ResultsArea::Tab>(results_->tab_names().indexOf(capitalized(qt(step.view)))));
+  if (step.view == "code") results_->code().show_variant(step.variant);
 }
 
 void MainWindow::ask_to_make_lesson() {

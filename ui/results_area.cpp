@@ -228,10 +228,13 @@ void ResultsArea::show_frame() {
   const Environment& environment = lab_.client().environment();
   const bool says_why = !environment.no_gpu_reason.empty() && !in_lesson_ && !presenting_;
   no_gpu_->say(says_why ? "Running on the CPU: " + qt(environment.no_gpu_reason) + "." : "");
-  tabs_->tabBar()->setVisible(!presenting_ || !in_lesson_);
+  const bool bare = presenting_ && in_lesson_;
+  tabs_->tabBar()->setVisible(!bare);
+  timings_->set_bare(presenting_);
+  for (ContentPage* page : tabs_->findChildren<ContentPage*>()) page->set_bare(bare);
   export_->setVisible(!presenting_);
-  code_->set_bare(presenting_ && in_lesson_);
-  differences_->inspector().set_bare(presenting_ && in_lesson_);
+  code_->set_bare(bare);
+  differences_->inspector().set_bare(bare);
   // In large type, the widest tab would push the window past the screen.
   tabs_->setMinimumSize(presenting_ ? QSize(1, 1) : QSize(0, 0));
   show_headline();

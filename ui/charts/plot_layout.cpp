@@ -81,14 +81,14 @@ void PlotLayout::place_frame(const PlotData& data) {
     if (!curve.name.isEmpty() && last_with_value(curve) != nullptr)
       right = std::max(right, size_of(curve.name).width() + 1.3 * line_);
   }
-  const double top = (has_lane ? 3.3 : 1.8) * line_;
+  const double top = (has_lane ? 3.5 : 1.8) * line_;
   const double height = std::max(size_.height() - top - 2.7 * line_, line_);
   y_ticks = y.ticks(2 * line_ / height);
   double left = has_lane ? size_of(data.lane).width() : 0;
   for (const PlotTick& tick : y_ticks) left = std::max(left, size_of(tick.label).width());
   left += (data.y.title.isEmpty() ? 0.4 : 1.7) * line_;
   plot = {left, top, std::max(size_.width() - left - std::min(right, size_.width() / 2), line_), height};
-  if (has_lane) lane = {left, top - 1.5 * line_, plot.width(), 1.25 * line_};
+  if (has_lane) lane = {left, top - 1.7 * line_, plot.width(), 1.25 * line_};
 
   double widest = 2 * line_;
   for (int pass = 0; pass < 2; ++pass) {  // The first finds how wide the labels are.

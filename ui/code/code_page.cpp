@@ -82,6 +82,7 @@ QString CodePage::selected_or_all() const {
 
 void CodePage::set_bare(bool bare) {
   controls_->setVisible(!bare);
+  if (isVisible()) refresh();
 }
 
 void CodePage::follow(std::shared_ptr<const Shown> shown) {
@@ -105,6 +106,8 @@ void CodePage::show_variant(const std::string& variant) {
   wanted_ = variant;
   modes_->setCurrentIndex(0);
   refresh();
+  // A projector has room for the kernel, or for what comes before it.
+  if (controls_->isHidden()) left_->code()->scroll_to("__global__");
 }
 
 void CodePage::edit(const KernelFile& file) {
@@ -152,6 +155,11 @@ SourcePane::Listing CodePage::listing_of(const VariantInfo& variant) const {
       qt(variant.id), variant.lesson, {}, variant.on_gpu(), measurement_of(variant.id)};
   for (const std::string& path : files_behind(variant.source_file, lab_.client().sources()))
     listing.files.emplace_back(path, lab_.client().sources().at(path));
+  const WorkloadInfo& workload = *find_by(lab_.client().workloads(), &WorkloadInfo::id, workload_);
+  for (const VariantInfo& other : workload.variants) {
+    if (next_step(workload, other, lab_.client().sources()) == &variant)
+      listing.before = measurement_of(other.id);
+  }
   return listing;
 }
 
@@ -179,7 +187,7 @@ void CodePage::refresh() {
   SourcePane::Listing listing{
       .title = "This engine has no source for this workload.", .lesson = {}, .files = {}};
   if (variant != nullptr) listing = listing_of(*variant);
-  if (kernel) {
+  if (kernel && workload != nullptr) {
     listing = listing_of({id, {}, {}, kernel_folder(workload_), false, {}});
     listing.files.insert(listing.files.begin(), {kernel->name + ".cu", kernel->source});
   }
@@ -193,12 +201,12 @@ void CodePage::refresh() {
   const VariantInfo* next =
       variant != nullptr ? next_step(*workload, *variant, lab_.client().sources()) : nullptr;
   with_next_->setEnabled(next != nullptr);
-  right_->head()->setVisible(next != nullptr && with_next_->isChecked());
-  right_->code()->setVisible(next != nullptr && with_next_->isChecked());
-  if (next == nullptr) return;
+  const bool beside = next != nullptr && with_next_->isChecked() && !controls_->isHidden();
+  right_->head()->setVisible(beside);
+  right_->code()->setVisible(beside);
+  if (!beside) return;
   SourcePane::Listing after = listing_of(*next);
   after.title.prepend("Next: ");
-  after.before = listing.measurement;
   right_->show_listing(after);
 }
 

@@ -24,7 +24,7 @@ class CodePage : public QWidget {
   KernelEditor& editor() { return *editor_; }
   /// Of the pane that has the focus.
   QString selected_or_all() const;
-  /// For a projector: without the controls for choosing.
+  /// For a projector: one pane, without the controls for choosing.
   void set_bare(bool bare);
 
  signals:

@@ -57,7 +57,7 @@ void CodeView::scroll_to(const QString& text) {
 }
 
 void CodeView::fit_gutter() {
-  const int width = fontMetrics().horizontalAdvance("0000");
+  const int width = fontMetrics().horizontalAdvance("000 ") + fontMetrics().height() / 4;
   setViewportMargins(width, 0, 0, 0);
   setTabStopDistance(width);
   gutter_->setGeometry(contentsRect().left(), contentsRect().top(), width, viewport()->height());
@@ -70,8 +70,8 @@ void CodeView::paint_gutter() {
   for (QTextBlock block = firstVisibleBlock(); block.isValid(); block = block.next()) {
     const double top = blockBoundingGeometry(block).translated(contentOffset()).top();
     if (top > height()) break;
-    painter.drawText(QRectF(0, top, gutter_->width() - 3, fontMetrics().height()), Qt::AlignRight,
-                     QString::number(block.blockNumber() + 1));
+    painter.drawText(QRectF(0, top, gutter_->width() - fontMetrics().height() / 3.0, fontMetrics().height()),
+                     Qt::AlignRight, QString::number(block.blockNumber() + 1));
   }
 }
 

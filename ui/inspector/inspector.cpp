@@ -202,6 +202,8 @@ void Inspector::show_pointer() {
 void Inspector::show_probe() {
   const Comparison& shown = *comparison();
   const QColor mark = palette().color(error_role);
+  // The bits of a float64 already fill a line.
+  scale_font(scalar_, head_->isHidden() && shown.left.values.dtype() != DType::Float64 ? 1.8 : 1.1, false);
   if (shown.layout.elements == 1) scalar_->setText(probe_html(shown, 0, mark));
   if (pinned_ >= shown.layout.elements) pinned_.reset();
   details_->show_probe(pinned_ ? probe_html(shown, *pinned_, mark) : QString());

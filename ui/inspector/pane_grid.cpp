@@ -5,7 +5,7 @@
 namespace gpulab {
 namespace {
 
-constexpr int gap = 4;
+constexpr int pane_gap = 4;
 
 }  // namespace
 
@@ -37,11 +37,12 @@ void PaneGrid::arrange() {
   for (const Pane& pane : panes_)
     title_height = std::max(title_height, pane.titles.front()->sizeHint().height());
   const auto cell_for = [&](int columns) {
-    return QSize((width() + gap) / columns, (height() + gap) / ((count + columns - 1) / columns));
+    return QSize((width() + pane_gap) / columns, (height() + pane_gap) / ((count + columns - 1) / columns));
   };
   const auto shown_width = [&](int columns) {
     return picture_
-        .scaled((cell_for(columns) - QSize(gap, gap + title_height)).expandedTo({1, 1}), Qt::KeepAspectRatio)
+        .scaled((cell_for(columns) - QSize(pane_gap, pane_gap + title_height)).expandedTo({1, 1}),
+                Qt::KeepAspectRatio)
         .width();
   };
   const int half = (count + 1) / 2;
@@ -51,10 +52,11 @@ void PaneGrid::arrange() {
     const QPoint corner(i % columns * cell.width(), i / columns * cell.height());
     const int title_width = cell.width() / static_cast<int>(panes_[i].titles.size());
     for (int x = 0; QWidget* title : panes_[i].titles) {
-      title->setGeometry(
-          {corner + QPoint(std::exchange(x, x + title_width), 0), QSize(title_width - gap, title_height)});
+      title->setGeometry({corner + QPoint(std::exchange(x, x + title_width), 0),
+                          QSize(title_width - pane_gap, title_height)});
     }
-    panes_[i].picture->setGeometry({corner + QPoint(0, title_height), cell - QSize(gap, gap + title_height)});
+    panes_[i].picture->setGeometry(
+        {corner + QPoint(0, title_height), cell - QSize(pane_gap, pane_gap + title_height)});
   }
 }
 

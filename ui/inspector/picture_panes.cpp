@@ -62,7 +62,6 @@ QWidget* PicturePanes::make_side_title(QComboBox* side, const QString& name) {
   side->setObjectName(name + "_side");
   side->setAccessibleName("The " + name + " side");
   side->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-  side->setMaximumWidth(fontMetrics().averageCharWidth() * 32);
   connect(side, &QComboBox::activated, this,
           [this, side] { emit side_chosen(side == left_, side->currentData().toString().toStdString()); });
   auto* title = new QWidget;
@@ -91,6 +90,7 @@ void PicturePanes::show_sides(const std::string& left, const std::string& right)
 }
 
 void PicturePanes::show_comparison(const std::shared_ptr<const Comparison>& comparison, View view) {
+  for (QComboBox* side : {left_, right_}) side->setMaximumWidth(fontMetrics().averageCharWidth() * 32);
   comparison_ = comparison;
   view_ = view;
   if (view != View::Flicker) flicker_.stop();

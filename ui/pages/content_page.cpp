@@ -18,6 +18,7 @@ namespace {
 
 // In lines of text. A little of what follows the plots stays in view, to show that there is more.
 constexpr int least_plot_height = 15;
+constexpr int least_bare_height = 10;
 constexpr int left_in_view = 3;
 constexpr std::size_t most_lines = 60;
 
@@ -61,7 +62,8 @@ std::unique_ptr<Chart> make_chart(const ChartData& data, const QString& name) {
 }
 
 ContentPage::ContentPage(const QString& name)
-    : controls_(new QVBoxLayout),
+    : control_box_(new QWidget),
+      controls_(new QVBoxLayout(control_box_)),
       scroll_(new QScrollArea),
       advice_(plain_label(name + "_advice")),
       buttons_(new QHBoxLayout),
@@ -109,7 +111,7 @@ ContentPage::ContentPage(const QString& name)
   auto* whole = new QVBoxLayout(this);
   whole->setContentsMargins({});
   whole->setSpacing(2);
-  whole->addLayout(controls_);
+  whole->addWidget(control_box_);
   whole->addWidget(scroll_, 1);
 }
 
@@ -138,6 +140,11 @@ QPushButton* ContentPage::add_advice_button(const QString& name, const QString& 
   buttons_->insertWidget(buttons_->count() - 1, button);
   button->hide();
   return button;
+}
+
+void ContentPage::set_bare(bool bare) {
+  control_box_->setVisible(!bare);
+  fit_plots();
 }
 
 void ContentPage::follow(std::shared_ptr<const Shown> shown) {
@@ -225,13 +232,14 @@ void ContentPage::present_tables() {
 
 void ContentPage::fit_plots() {
   const int line = fontMetrics().height();
-  int room = scroll_->height() - (left_in_view + static_cast<int>(content_.lead.size())) * line;
+  const bool bare = control_box_->isHidden();
+  int room = scroll_->height() - ((bare ? 0 : left_in_view) + static_cast<int>(content_.lead.size())) * line;
   for (const Chart* chart : charts_) {
     if (qobject_cast<const Plot*>(chart) == nullptr) room -= chart->sizeHint().height();
   }
   for (Chart* chart : charts_) {
     if (qobject_cast<Plot*>(chart) != nullptr)
-      chart->setFixedHeight(std::max(room, least_plot_height * line));
+      chart->setFixedHeight(std::max(room, (bare ? least_bare_height : least_plot_height) * line));
   }
 }
 

@@ -24,6 +24,8 @@ class ContentPage : public QWidget {
   /// Null for no record.
   void follow(std::shared_ptr<const Shown> shown);
   const Content& content() const { return content_; }
+  /// For a projector: no controls, and plots that end with the screen.
+  void set_bare(bool bare);
 
  signals:
   void presented();
@@ -60,6 +62,7 @@ class ContentPage : public QWidget {
   std::shared_ptr<const Shown> shown_;
   Content content_;
   bool stale_ = true;
+  QWidget* control_box_;
   QVBoxLayout* controls_;
   QScrollArea* scroll_;
   QLabel* advice_;

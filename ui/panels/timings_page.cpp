@@ -53,6 +53,7 @@ TimingsPage::TimingsPage()
       speedups_(new BarChart("speedup_chart", true)),
       series_(new BarChart("series_chart", true)),
       legend_(rich_label("legend")),
+      beneath_(new QWidget),
       part_(plain_label("part_title")),
       table_(new QTableView),
       why_(rich_label("why")),
@@ -109,9 +110,13 @@ QWidget* TimingsPage::make_results() {
   auto* layout = new QVBoxLayout(content);
   layout->setContentsMargins(10, 4, 10, 8);
   layout->setSpacing(8);
-  for (QWidget* part :
-       std::initializer_list<QWidget*>{charts_, part_, table_, why_, footnotes_, stages_, report_})
-    layout->addWidget(part);
+  layout->addWidget(charts_);
+  layout->addWidget(beneath_);
+  auto* words = new QVBoxLayout(beneath_);
+  words->setContentsMargins({});
+  words->setSpacing(8);
+  for (QWidget* part : std::initializer_list<QWidget*>{part_, table_, why_, footnotes_, stages_, report_})
+    words->addWidget(part);
   layout->addStretch();
   auto* scroll = new QScrollArea;
   scroll->setFrameShape(QFrame::NoFrame);
@@ -125,12 +130,19 @@ void TimingsPage::show_charts(const Series& series) {
   const Run& run = record_->run();
   const bool several = series.size() > 1 && !is_sweep(series);
   series_->setVisible(several);
-  for (BarChart* chart : {times_, speedups_}) chart->setVisible(!several);
+  times_->setVisible(!several);
+  // While it runs, the baseline may be yet to come.
+  speedups_->setVisible(!several && (record_->running || speedup_baseline(run) != nullptr));
   set_or_hide(part_, several ? qt("In full: " + run.request.series_key + " " + series_value(run)) : "");
   const BarData times = several ? series_bars(series) : time_bars(run, record_->state.jobs);
   (several ? series_ : times_)->show_bars(times);
   if (!several) speedups_->show_bars(speedup_bars(run, record_->state.jobs));
   legend_->setText(legend_html(times));
+}
+
+void TimingsPage::set_bare(bool bare) {
+  beneath_->setVisible(!bare);
+  scale_font(charts_, bare ? 1.2 : 1, false);
 }
 
 bool TimingsPage::shows_series() const {

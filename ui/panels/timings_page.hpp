@@ -23,6 +23,8 @@ class TimingsPage : public QStackedWidget {
   /// Null for none. In a preset's series, one chart of all its runs takes the place of this one's charts.
   void show_run(const Shown* shown);
   bool shows_series() const;
+  /// For a projector: only the charts.
+  void set_bare(bool bare);
   /// Says what Run would do, until there is a result.
   void show_intent(const QString& text, bool has_picture);
   /// What Run would work on, shown until there is a result.
@@ -43,6 +45,7 @@ class TimingsPage : public QStackedWidget {
   BarChart* speedups_;
   BarChart* series_;
   QLabel* legend_;
+  QWidget* beneath_;
   QLabel* part_;
   QTableView* table_;
   QLabel* why_;
