@@ -14,6 +14,9 @@ namespace gpulab {
 
 using Json = nlohmann::ordered_json;
 
+/// The library's message without its "[json.exception...]" tag.
+std::string json_fault(const std::exception& error);
+
 class FieldWriter {
  public:
   explicit FieldWriter(Json& json) : json_(json) {
@@ -49,7 +52,11 @@ class FieldReader {
 
   template <class T>
   void required(const char* key, T& value) {
-    json_.at(key).get_to(value);
+    try {
+      json_.at(key).get_to(value);
+    } catch (const Json::type_error& error) {
+      throw std::invalid_argument(std::string("'") + key + "': " + json_fault(error));
+    }
   }
   template <class T>
   void optional(const char* key, T& value) {
@@ -57,7 +64,7 @@ class FieldReader {
   }
   template <class T>
   void optional(const char* key, std::optional<T>& value) {
-    if (present(key)) value = json_.at(key).get<T>();
+    if (present(key)) required(key, value.emplace());
   }
   template <class T>
   void unless_empty(const char* key, T& value) {
@@ -112,7 +119,5 @@ Json parse_json(std::string_view text);
 std::string dump_json(const Json& json, int indent = -1);
 /// Laid out as a file for people to read.
 std::string json_document(const Json& json);
-/// The library's message without its "[json.exception...]" tag.
-std::string json_fault(const std::exception& error);
 
 }  // namespace gpulab

@@ -13,6 +13,8 @@ namespace {
 using Causes = std::vector<std::string>;
 
 constexpr double too_noisy = 0.1;
+// Two H100s that both reported 1,980 MHz were 0.7% apart in plain arithmetic, in float32 and float64 alike.
+constexpr double clock_tolerance = 0.01;
 // Cards of one model differ by some percent in their clocks under load.
 constexpr double slower_than_recorded = 1.2;
 
@@ -42,7 +44,10 @@ SuiteLine judge_ceiling(const Ceiling& ceiling, const Environment& environment) 
   const double share = share_of_peak(ceiling, environment);
   if (share <= 0) return line;
   line.cause = format_percent(share) + " of the peak of " + rate_text(ceiling.kind, ceiling.value / share);
-  if (share > 1) {
+  if (share > 1 && share <= 1 + clock_tolerance) {
+    line.cause = format_percent(share - 1) + " above the peak of " +
+                 rate_text(ceiling.kind, ceiling.value / share) + ", which rests on a nominal clock";
+  } else if (share > 1) {
     line.grade = Grade::Warn;
     line.cause += ", which should not be possible";
   } else if (share < least_share(ceiling.kind)) {

@@ -66,7 +66,8 @@ class LessonFilesTest : public QObject {
              {lesson_with(runs + R"(, "view": "movie")"), "'movie' is not a view"},
              {lesson_with(runs + R"(, "answer": "{gpu.speed}")"), "no figure 'speed'"},
              {lesson_with(runs + ", \"answer\": \"{gpu.kernel\""), "never closed"},
-             {lesson_with(runs + R"(, "question": 3)"), "step 1: the lesson is damaged"}}) {
+             {lesson_with(runs + R"(, "question": 3)"),
+              "step 1: the lesson is damaged: 'question': type must be string"}}) {
       VERIFY_CONTAINS(thrown_by([file = text] { parse_lesson(file, "f"); }), why);
     }
   }

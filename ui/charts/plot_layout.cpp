@@ -50,9 +50,19 @@ PlotLayout::PlotLayout(const PlotData& data, const QFont& font, QSizeF size)
         traces_.push_back(stretch.pointAt(step * line_ / stretch.length()));
     }
   }
+  for (const PlotCurve& curve : data.curves) keep_slope_text_clear(curve);
   name_curves(data);
   name_points(data);
   name_marks(data);
+}
+
+void PlotLayout::keep_slope_text_clear(const PlotCurve& curve) {
+  if (curve.style != PlotCurve::Style::Limit || curve.points.size() < 2) return;
+  const QLineF slope(at(curve.points[0]), at(curve.points[1]));
+  const double length = std::min(size_of(curve.points[0].label).width(), slope.length() - line_);
+  for (int step = 1; step * line_ < length + line_ / 2; ++step)
+    markers_.emplace_back(slope.pointAt(step * line_ / slope.length()) - QPointF(0, 1.4 * line_),
+                          QSizeF(line_, line_));
 }
 
 QPointF PlotLayout::at(double x_value, double y_value) const {

@@ -41,6 +41,7 @@ class PlotLayout {
 
  private:
   void place_frame(const PlotData& data);
+  void keep_slope_text_clear(const PlotCurve& curve);
   void name_curves(const PlotData& data);
   void name_marks(const PlotData& data);
   void name_points(const PlotData& data);

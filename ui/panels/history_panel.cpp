@@ -2,6 +2,8 @@
 
 #include <QListView>
 #include <QMenu>
+#include <QPainter>
+#include <QStyledItemDelegate>
 #include <QToolButton>
 #include <QVBoxLayout>
 
@@ -12,6 +14,21 @@ namespace gpulab {
 namespace {
 
 constexpr int width_in_characters = 29;
+
+/// Entries are several lines long, so a rule parts them.
+class RuledEntries : public QStyledItemDelegate {
+ public:
+  using QStyledItemDelegate::QStyledItemDelegate;
+
+  void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    QStyledItemDelegate::paint(painter, option, index);
+    painter->fillRect(QRect(option.rect.left(), option.rect.bottom(), option.rect.width(), 1),
+                      option.palette.midlight());
+  }
+  QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
+    return QStyledItemDelegate::sizeHint(option, index) + QSize(0, option.fontMetrics.height() / 2);
+  }
+};
 
 }  // namespace
 
@@ -25,7 +42,9 @@ HistoryPanel::HistoryPanel(History& history)
   list_->setObjectName("history");
   list_->setAccessibleName("History");
   list_->setModel(&history);
-  list_->setSpacing(3);
+  list_->setItemDelegate(new RuledEntries(list_));
+  list_->setTextElideMode(Qt::ElideNone);
+  list_->setResizeMode(QListView::Adjust);
   list_->setSelectionMode(QAbstractItemView::ExtendedSelection);
   list_->setVerticalScrollMode(QAbstractItemView::ScrollPerPixel);
   list_->setLayoutMode(QListView::Batched);

@@ -32,7 +32,7 @@ Kernel chain_typed(Execution& execution, Step step) {
 /// Makes a variant of `step(in, out, pixels)`, which takes bytes or floats. Each iteration is a whole pass
 /// over memory, as each call of a framework's operation is: fusing them would measure something else.
 template <class Step>
-Kernel chain(Execution& execution, Step step) {
+Kernel chain(Execution& execution, const Step& step) {
   const bool bytes = execution.problem().outputs.at("images").dtype == DType::UInt8;
   return bytes ? chain_typed<std::uint8_t>(execution, step) : chain_typed<float>(execution, step);
 }

@@ -99,6 +99,11 @@ class ChangesTest : public QObject {
                                     {"cuda:0", "tf32", 0, "not measured: too old"}};
     VERIFY_CONTAINS(line_about("cuda:0 PCIe link", results).cause, "x4 on an x16 card");
     QCOMPARE(line_about("cuda:0 memory bandwidth", results).grade, Grade::Warn);
+    Results fast = results;
+    fast.environment.ceilings[0].value = 1.004e12;
+    VERIFY_CONTAINS(line_about("cuda:0 memory bandwidth", fast).cause, "0.40% above the peak");
+    fast.environment.ceilings[0].value = 1.02e12;
+    QCOMPARE(line_about("cuda:0 memory bandwidth", fast).grade, Grade::Warn);
     QCOMPARE(line_about("hue", results, {results_with(19e-6)}).grade, Grade::Pass);
     COMPARE_TEXT(line_about("hue", results, {results_with(10e-6)}).cause,
                  "cuda/tuned takes 2.00× the time recorded on this model");
