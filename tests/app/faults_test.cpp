@@ -1,0 +1,181 @@
+// Each of these ends in a clear message, with nothing lost.
+
+#include <QRandomGenerator>
+#include <QSettings>
+#include <QSignalSpy>
+#include <QStandardPaths>
+#include <csignal>
+
+#include "tests/app/program.hpp"
+#include "tests/support/client_run.hpp"
+#include "tests/ui/window_driver.hpp"
+
+namespace gpulab::test {
+namespace {
+
+/// gpulab after a few words of shell, such as a limit.
+Ended gpulab_after(const QString& preparation, const QString& arguments) {
+  QProcess process;
+  process.setWorkingDirectory(scratch_path("."));
+  process.start("sh", QStringList{"-c", preparation + " \"$0\" \"$@\"", program_path("gpulab")} +
+                          QProcess::splitCommand(arguments));
+  return wait_for(process);
+}
+
+QList<int> engines_of(qint64 parent) {
+  QList<int> pids;
+  for (const QString& pid : QDir("/proc").entryList({"[0-9]*"})) {
+    const QByteArray status = read_whole("/proc/" + pid + "/status");
+    if (status.startsWith("Name:\tgpulab-") && !status.contains("State:\tZ") &&
+        status.contains("\nPPid:\t" + QByteArray::number(parent) + "\n"))
+      pids.push_back(pid.toInt());
+  }
+  return pids;
+}
+
+}  // namespace
+
+class FaultsTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void init() { QSettings().clear(); }
+
+  void the_engine_is_killed_at_100_random_moments() {
+    // Without NVIDIA's libraries, it starts in a few milliseconds.
+    Client client({"env", "CUDA_VISIBLE_DEVICES=", "GPULAB_CUBLAS_LIBRARY=", "GPULAB_CUDNN_LIBRARY=",
+                   "GPULAB_NVRTC_LIBRARY=", program_path("gpulab-engine")});
+    const Request request{.workload = "hue",
+                          .settings = {{"batch", "1"}},
+                          .devices = {"cpu"},
+                          .budget = 0.02,
+                          .send_tensors = true};
+    QRandomGenerator random(1);
+    int kills = 0;
+    int blamed = 0;
+    for (int tries = 0; kills < 100 && tries < 1000; ++tries) {
+      std::vector<Measurement> before;
+      QTimer killer;
+      killer.setSingleShot(true);
+      connect(&killer, &QTimer::timeout, this, [&] {
+        before = client.state().run.measurements;
+        for (const int pid : engines_of(QCoreApplication::applicationPid()))
+          kills += kill(pid, SIGKILL) == 0 ? 1 : 0;
+      });
+      killer.start(random.bounded(60));
+      const RunState state = run_through(client, request);
+      QCOMPARE(state.run.measurements.size(), state.jobs.size());
+      if (state.refusal) VERIFY_CONTAINS(state.refusal->reason, "the engine was killed");
+      for (std::size_t i = 0; const Measurement& m : state.run.measurements) {
+        if (i < before.size()) QCOMPARE(m.first_call, before[i++].first_call);
+        if (m.status == Status::Failed) VERIFY_CONTAINS(m.reason, "the engine was killed");
+        QVERIFY2(m.status != Status::Ok || (conforms(m) && m.timed() && state.tensors.contains(m.key())),
+                 outcome_of(m).c_str());
+        blamed += m.status == Status::Failed ? 1 : 0;
+      }
+    }
+    QVERIFY(kills >= 100 && blamed > 10);
+    run_through(client, request);  // The last kill may yet be on its way.
+    COMPARE_TEXT(outcome_in(run_through(client, request), "cpu/tuned"), "ok identical");
+  }
+
+  void limits_on_memory_and_cpus_are_honoured() {
+    const Ended refused = gpulab_after("ulimit -v 4000000; exec", "run axpy --set n=2^28 --device cpu");
+    QCOMPARE(refused.code, 2);
+    VERIFY_CONTAINS(refused.error,
+                    QRegularExpression(R"(needs [\d.]+ GiB of memory, and [0-3][\d.]* GiB is available)"));
+    const Ended narrow = gpulab_after("exec taskset -c \"$(taskset -cp $$ | sed 's/.*: //; s/[,-].*//')\"",
+                                      "devices --json -");
+    QCOMPARE(narrow.json()["cpu"].toObject()["threads"].toInt(), 1);
+  }
+
+  void a_full_disk_keeps_the_old_file_and_still_prints_the_results() {
+    write_scratch("kept.json", "the old results");
+    const Ended ended = gpulab_after("trap '' XFSZ; ulimit -f 1; exec",
+                                     "run axpy --preset smoke --device cpu --budget 0.01 --json kept.json");
+    QCOMPARE(ended.code, 2);
+    VERIFY_CONTAINS(ended.error, "kept.json: cannot be written: File too large");
+    VERIFY_CONTAINS(ended.out, "cpu/tuned");
+    COMPARE_TEXT(read_whole(scratch_path("kept.json")), "the old results");
+    QVERIFY(QDir(scratch_path(".")).entryList({"kept.json.*"}).isEmpty());
+    VERIFY_CONTAINS(gpulab("run axpy --preset smoke --once --json /dev/full").error,
+                    "No space left on device");
+    const Ended to_output = gpulab_after("exec >/dev/full; exec", "run axpy --preset smoke --once --json -");
+    QVERIFY(to_output.code != 0);
+    VERIFY_CONTAINS(to_output.error, "No space left on device");
+  }
+
+  void a_german_locale_changes_no_number() {
+    QDir().mkpath(scratch_path("locales"));
+    if (!QFile::exists("/usr/share/i18n/locales/de_DE")) QSKIP("the package locales is not installed");
+    QCOMPARE(
+        QProcess::execute("localedef", {"-i", "de_DE", "-f", "ISO-8859-1", scratch_path("locales/de_DE")}),
+        0);
+    const QString german = "export LOCPATH=locales LC_ALL=de_DE; [ \"$(locale decimal_point)\" = , ] && exec";
+    const Ended ended = gpulab_after(
+        german,
+        "run axpy --preset smoke --device cpu --set a=0.25 --budget 0.01 --csv de.csv --json de.json");
+    QCOMPARE(ended.code, 0);
+    VERIFY_CONTAINS(read_whole(scratch_path("de.json")), "\"a\": 0.25");
+    const QList<QByteArray> rows = read_whole(scratch_path("de.csv")).split('\n');
+    QCOMPARE(rows[1].count(','), rows[0].count(','));
+    QCOMPARE(gpulab_after(german, "compare de.json de.json").code, 0);
+    QCOMPARE(gpulab_after(german, "report de.json --html de.html").code, 0);
+    QVERIFY(!QString(read_whole(scratch_path("de.html")))
+                 .contains(QRegularExpression(" (x|y|width|height)=.[0-9]+,[0-9]")));
+    VERIFY_CONTAINS(gpulab_after(german, "run axpy --set a=0,25").error, "with a decimal point");
+  }
+
+  void run_and_stop_are_hammered() {
+    WindowDriver driver;
+    driver.type("budget", "0.02");
+    QRandomGenerator random(2);
+    for (int i = 0; i < 150; ++i) {
+      random.bounded(2) == 0 ? driver.press(Qt::Key_R, Qt::ControlModifier) : driver.press(Qt::Key_Escape);
+      if (i % 10 == 0) driver.click_tab(random.bounded(3));
+      QTest::qWait(random.bounded(20));
+    }
+    driver.press(Qt::Key_Escape);
+    driver.wait_until([&] { return driver.find<QWidget>("run")->isEnabled(); });
+    driver.run_to_the_end();
+    COMPARE_TEXT(driver.text("error") + driver.text("warning"), "");
+    VERIFY_CONTAINS(driver.history_row(0), "\nCPU ");
+    for (int row = 0; row < driver.rows("history").rowCount(); ++row)
+      QVERIFY(!driver.history_row(row).contains("running"));
+  }
+
+  void closing_in_mid_run_leaves_no_engine_and_keeps_the_run() {
+    {
+      WindowDriver driver("closed");
+      driver.choose("device", "CPU only");
+      driver.choose_workload("planted");
+      driver.choose("fault", "hang");
+      driver.click("run");
+      driver.wait_until([&] { return driver.text("activity").startsWith("cpu/planted"); });
+      QCOMPARE(engines_of(QCoreApplication::applicationPid()).size(), 1);
+      driver.window.close();
+    }
+    QCOMPARE(engines_of(QCoreApplication::applicationPid()).size(), 0);
+    const WindowDriver driver("closed");
+    QTRY_VERIFY(driver.history_row(0).contains("stopped"));
+  }
+
+  void corrupt_settings_fall_back_on_the_defaults() {
+    QSettings settings;
+    for (const char* key : {"theme", "geometry", "columns", "recent_files", "monitor_interval",
+                            "kernel_drafts/hue", "remote/slurm"})
+      settings.setValue(key, QByteArray("\xFF\x01{[1e999"));
+    settings.setValue(
+        "last_request",
+        "{\"workload\": \"gone\", \"budget\": -1, \"threads\": 99999, \"settings\": {\"x\": \"y\"}}");
+    const WindowDriver driver;
+    COMPARE_TEXT(driver.find<QComboBox>("workload")->currentData().toString(), "hue");
+    QVERIFY(driver.find<QWidget>("run")->isVisible());
+  }
+};
+
+GPULAB_SUITE(FaultsTest, "faults");
+
+}  // namespace gpulab::test
+
+#include "faults_test.moc"
