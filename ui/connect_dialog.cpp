@@ -29,7 +29,6 @@ ConnectDialog::ConnectDialog(const Remote& remote, QWidget* parent)
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
   connect_ = buttons->addButton("Connect", QDialogButtonBox::AcceptRole);
   connect_->setObjectName("connect");
-  connect_->setDefault(true);
   connect(buttons, &QDialogButtonBox::accepted, this, &QDialog::accept);
   connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
   connect(slurm_, &QCheckBox::toggled, this, &ConnectDialog::show_command);
@@ -54,6 +53,7 @@ ConnectDialog::ConnectDialog(const Remote& remote, QWidget* parent)
       "Such as --gres=gpu:1 --cpus-per-task=8 --time=90.");
   form->addRow("Starts", command_);
   form->addRow(buttons);
+  connect_->setDefault(true);
   show_command();
 }
 

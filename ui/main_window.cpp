@@ -223,7 +223,11 @@ void MainWindow::start(const std::vector<Lab::Part>& parts, const std::string& n
 }
 
 void MainWindow::stop() {
-  if (!lab_.running()) presenting_->setChecked(false);
+  if (presenting_->isChecked() && !lab_.running() && !lab_.client().starting()) {
+    presenting_->setChecked(false);
+    return;
+  }
+  lab_.client().stop_waiting();
   report_.reset();
   lab_.stop();
   files_.stop();

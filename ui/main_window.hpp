@@ -115,7 +115,8 @@ class MainWindow : public QMainWindow {
   LessonPlayer player_{lab_};
   /// The history's id for each of a lesson's results that has been shown.
   std::map<std::weak_ptr<const Record>, QString, std::owner_less<>> lesson_ids_;
-  /// What to go back to. Empty unless the window is presenting.
+  bool showing_lesson_ = false;
+  /// What to go back to after presenting.
   QByteArray geometry_before_;
   QByteArray columns_before_;
   QAction* presenting_ = nullptr;

@@ -3,6 +3,7 @@
 #include <QRegularExpression>
 
 #include "compute/client/outputs.hpp"
+#include "compute/core/table.hpp"
 #include "ui/dialogs.hpp"
 #include "ui/export/report.hpp"
 #include "ui/inspector/differences_page.hpp"
@@ -18,6 +19,14 @@ namespace {
 QString file_stem(const QString& words) {
   static const QRegularExpression others("[^\\w]+", QRegularExpression::UseUnicodePropertiesOption);
   return words.toLower().split(others, Qt::SkipEmptyParts).mid(0, 6).join('-');
+}
+
+/// The tables' cells are for reading, with units that change from row to row. These are for plotting.
+Export figures_export(const RecordPtr& record) {
+  return {"Export every figure", file_stem(record_name(*record)) + ".csv", "CSV (*.csv)",
+          [record](const QString& path) {
+            write_bytes(path, results_csv(record->results(), machine_of(*record).toStdString()));
+          }};
 }
 
 }  // namespace
@@ -37,6 +46,9 @@ void MainWindow::add_export_menu(QMenu& file_menu) {
     menu->addAction("&Report, as one HTML page…", this, &MainWindow::ask_for_report)
         ->setEnabled(record && !record->running && !report_);
     menu->addAction("Results &file…", this, &MainWindow::ask_to_save_results)
+        ->setEnabled(record && !record->running);
+    menu->addAction("Every figure as a &number, in CSV…", this,
+                    [this, record] { ask_to_export(figures_export(record)); })
         ->setEnabled(record && !record->running);
     menu->addMenu(outputs);
   });

@@ -1,12 +1,14 @@
 // Lessons, and presenting them.
 
-#include <QLayout>
+#include <QApplication>
 #include <QMenuBar>
+#include <QScopedValueRollback>
 #include <QScreen>
 #include <QShortcut>
 #include <QSplitter>
 
 #include "compute/core/errors.hpp"
+#include "ui/charts/bar_chart.hpp"
 #include "ui/code/code_page.hpp"
 #include "ui/dialogs.hpp"
 #include "ui/inspector/differences_page.hpp"
@@ -25,6 +27,7 @@ namespace {
 
 // Type is sized for so many lines, so that a lesson looks the same on every projector.
 constexpr double lines_on_a_screen = 32;
+constexpr int deepest_layout = 8;
 constexpr std::size_t most_offered_runs = 50;
 
 }  // namespace
@@ -57,13 +60,14 @@ void MainWindow::add_lessons_menu() {
     player_.open(lesson);
   });
   connect(&player_, &LessonPlayer::changed, this, &MainWindow::show_lesson_step);
-  // Whatever the user turns to must not stay hidden behind a question.
-  const auto leave_question = [this] {
-    if (results_->isHidden()) player_.close();
+  // Other results must neither stay hidden behind a question, nor stand beneath a lesson's words and stamp.
+  const auto step_aside = [this] {
+    if (!showing_lesson_) player_.step_aside();
   };
-  connect(&lab_, &Lab::run_started, this, leave_question);
-  connect(history_, &HistoryPanel::selected, this, leave_question);
-  connect(results_, &ResultsArea::attention_needed, this, leave_question);
+  connect(history_, &HistoryPanel::selected, this, [this, step_aside](const RecordPtr& record) {
+    if (!lesson_->wants_tab() || !record || record->id != lesson_ids_[player_.results()]) step_aside();
+  });
+  connect(results_, &ResultsArea::attention_needed, this, step_aside);
   connect(results_, &ResultsArea::error_shown, this, [this](const QString& text) {
     if (results_->isHidden()) tell(text);
   });
@@ -98,9 +102,11 @@ void MainWindow::step_by(int steps) {
 void MainWindow::show_lesson_step() {
   for (std::size_t i = 0; i < step_keys_.size(); ++i)
     step_keys_[i]->setEnabled(presenting_->isChecked() || (i < 2 && player_.is_open()));
-  results_->set_in_lesson(player_.is_open());
-  results_->setVisible(!player_.is_open() || lesson_->wants_tab());
-  if (lesson_->wants_tab()) show_lesson_view();
+  const QScopedValueRollback showing(showing_lesson_, true);
+  const bool in_lesson = player_.is_open() && !player_.is_aside();
+  results_->set_in_lesson(in_lesson, lesson_->bars());
+  results_->setVisible(!in_lesson || lesson_->wants_tab());
+  if (lesson_->shows_view()) show_lesson_view();
 }
 
 void MainWindow::show_lesson_view() {
@@ -114,6 +120,7 @@ void MainWindow::show_lesson_view() {
   results_->show_tab(ResultsArea::Tab::Timings);
   results_->differences().inspector().want_sides({key.empty() ? "" : reference_source, key});
   history_->select(history.row_of(id));
+  if (!lesson_->wants_tab()) return;
   results_->breakdown().show_samples(key, Scope::KernelOnly);
   results_->show_tab(
       static_cast<ResultsArea::Tab>(results_->tab_names().indexOf(capitalized(qt(step.view)))));
@@ -161,11 +168,14 @@ void MainWindow::present(bool on) {
     showFullScreen();
   } else {
     showNormal();
-    layout()->activate();
-    restoreGeometry(geometry_before_);
-    columns_->restoreState(columns_before_);
   }
   show_lesson_step();
+  if (on) return;
+  // Each round lets one more level of layouts give up its size for the large type.
+  for (int round = 0; round < deepest_layout; ++round)
+    QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+  restoreGeometry(geometry_before_);
+  columns_->restoreState(columns_before_);
 }
 
 }  // namespace gpulab

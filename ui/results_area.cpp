@@ -171,6 +171,7 @@ void ResultsArea::spread(std::shared_ptr<const Shown> shown) {
   shown_ = std::move(shown);
   parts_->setCurrentIndex(shown_ ? shown_->index : -1);
   timings_stale_ = differences_stale_ = true;
+  awaits_preview_ = false;
   refresh_timings();
   for (ContentPage* page : tabs_->findChildren<ContentPage*>()) page->follow(shown_);
   code_->follow(shown_);
@@ -215,7 +216,8 @@ void ResultsArea::show_headline() {
   headline_->setVisible(!in_lesson_ && (!shows_files_ || !on_differences()));
 }
 
-void ResultsArea::set_in_lesson(bool in_lesson) {
+void ResultsArea::set_in_lesson(bool in_lesson, const Chart* chart) {
+  lesson_chart_ = chart;
   if (std::exchange(in_lesson_, in_lesson) != in_lesson) show_frame();
 }
 

@@ -63,8 +63,9 @@ class ResultsArea : public QWidget {
   /// Turns to the Differences tab, which keeps them until another run or picture is shown.
   void show_files(const Subject& files);
   void leave_files();
-  /// Beneath a lesson, whose answer takes the headline's place.
-  void set_in_lesson(bool in_lesson);
+  /// Beneath a lesson, whose answer takes the headline's place. A `chart` of the lesson's own, if it has one,
+  /// is what is copied and exported.
+  void set_in_lesson(bool in_lesson, const Chart* chart);
   void set_presenting(bool presenting);
   /// Empty text clears it.
   void show_error(const QString& text);
@@ -124,7 +125,10 @@ class ResultsArea : public QWidget {
   /// The Differences tab has yet to catch up with the record, or with the form if there is no record.
   bool differences_stale_ = true;
   bool shows_files_ = false;
+  /// The form was changed since the record was shown, so a preview may take the record's place.
+  bool awaits_preview_ = false;
   bool in_lesson_ = false;
+  const Chart* lesson_chart_ = nullptr;
   bool presenting_ = false;
   Notice* no_gpu_;
   Notice* error_;

@@ -19,6 +19,10 @@
 namespace gpulab {
 
 Exhibit ResultsArea::exhibit() const {
+  if (isHidden()) {
+    if (lesson_chart_ == nullptr || !shown_) return {};
+    return {{record_name(*shown_->whole), machine_of(*shown_->whole)}, {lesson_chart_}};
+  }
   const QWidget* page = tabs_->currentWidget();
   const QString here = devices_of(lab_.client().environment());
   Exhibit exhibit{{tabs_->tabText(tabs_->currentIndex()), here}};
@@ -52,6 +56,7 @@ Exhibit ResultsArea::exhibit() const {
 }
 
 QString ResultsArea::copy() {
+  if (isHidden()) return copy_to_clipboard(exhibit());
   if (tabs_->currentWidget() == machine_) {
     machine_->copy();
     return "the machine's report";

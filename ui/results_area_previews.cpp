@@ -39,6 +39,8 @@ void ResultsArea::on_form_checked(bool live) {
   Request request = form_.request();
   const InputFiles& files = form_.workload()->files();
   if (on_differences()) {
+    awaits_preview_ = awaits_preview_ || live;
+    if (live && in_lesson_) emit attention_needed();
     if (live || !shown_) lab_.preview(request, files, differences_->shown_variants());
   } else if (!shown_) {
     // Only the input is wanted, for the empty Timings tab. The GPU stays untouched until Run.
@@ -56,7 +58,8 @@ void ResultsArea::on_form_checked(bool live) {
 
 void ResultsArea::on_previewed(const RecordPtr& preview, bool partial) {
   if (!shown_ && preview->run().request.workload != form_.workload()->info().id) return;
-  if (on_differences() && !shows_files_) differences_->show_record(preview, partial);
+  if (on_differences() && !shows_files_ && (!shown_ || awaits_preview_))
+    differences_->show_record(preview, partial);
   const auto inputs = preview->state.tensors.find(input_source);
   if (partial || inputs == preview->state.tensors.end()) return;
   for (const auto& input : form_.workload()->info().inputs) {

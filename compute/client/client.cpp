@@ -37,6 +37,12 @@ void Client::switch_engine(const QStringList& command) {
   start_engine();
 }
 
+void Client::stop_waiting() {
+  if (!starting() || !link_.is_remote()) return;
+  state_.stopped = busy();
+  on_lost("had not answered when you stopped waiting");
+}
+
 bool Client::in_user_kernel() const {
   return busy() && current_job_ >= 0 && state_.jobs[current_job_].variant.starts_with(user_variant_prefix);
 }

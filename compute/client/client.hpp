@@ -40,7 +40,9 @@ class Client : public QObject {
   void start_engine();
   /// Ends any run with what it has, and starts another engine in place of this one.
   void switch_engine(const QStringList& command);
-  const QStringList& engine_command() const { return link_.command(); }
+  /// Gives up on an engine elsewhere that has yet to speak, as one in Slurm's queue.
+  void stop_waiting();
+  bool connected() const { return greeted_; }
   /// An engine is on its way, and has yet to speak.
   bool starting() const { return link_.is_open() && !greeted_; }
   /// An engine that is expected to speak and says nothing for this long is taken to hang.

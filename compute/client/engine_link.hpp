@@ -29,7 +29,6 @@ class EngineLink : public QObject {
   bool is_open() const { return process_ != nullptr; }
   /// For the next engine.
   void set_command(QStringList command) { command_ = std::move(command); }
-  const QStringList& command() const { return command_; }
   /// Whether another program, such as ssh, stands between us and the engine.
   bool is_remote() const { return !command_.value(0).endsWith("engine"); }
 

@@ -215,13 +215,20 @@ std::string stage_text(const Run& run) {
   return sheet_text(sheet);
 }
 
-std::string results_csv(const Results& results) {
+std::string results_csv(const Results& results, const std::string& machine) {
   std::string text =
       "workload,parameters,variant,device,status,reason,first_call,kernel_median,kernel_low,kernel_high,"
       "kernel_samples,end_to_end_median,end_to_end_low,end_to_end_high,end_to_end_samples,bytes,flops,"
       "verdict,compared,differing,max_abs,relative_l2\n";
+  const auto end_with = [&](const std::string& cell) {
+    if (!machine.empty()) text.insert(text.size() - 1, "," + csv_text(cell));
+  };
+  end_with("machine");
   for (const auto& run : results.runs) {
-    for (const auto& m : run.measurements) text += csv_row(run, m);
+    for (const auto& m : run.measurements) {
+      text += csv_row(run, m);
+      end_with(machine);
+    }
   }
   return text;
 }

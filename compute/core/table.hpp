@@ -49,6 +49,7 @@ std::vector<const Measurement*> featured_stages(const Run& run);
 std::string stage_text(const Run& run);
 
 /// A row for each measurement, with unrounded seconds.
-std::string results_csv(const Results& results);
+/// `machine`, if given, fills one more column.
+std::string results_csv(const Results& results, const std::string& machine = {});
 
 }  // namespace gpulab

@@ -87,6 +87,13 @@ class CodeTabTest : public QObject {
     QTRY_COMPARE(driver.find<QLineEdit>("kernel_name")->text(), "saved");
     COMPARE_TEXT(driver.find<QComboBox>("workload")->currentData().toString(), "axpy");
     QCOMPARE(driver.rows("history").rowCount(), 0);
+
+    driver.drop({write_scratch("other.cu", "// another\n")});
+    QTRY_COMPARE(code_in(driver, "kernel_source"), "// another\n");
+    QMenu* starters = driver.find<QPushButton>("kernel_start_from")->menu();
+    emit starters->aboutToShow();
+    starters->actions().last()->trigger();
+    QVERIFY(code_in(driver, "kernel_source").startsWith("// mine "));
   }
 
   void code_inside_a_results_file_is_asked_about() {

@@ -92,6 +92,43 @@ class LessonFilesTest : public QObject {
     QCOMPARE(gpulab("lesson 9").code, 2);
   }
 
+  void other_results_never_stand_beneath_a_lesson() {
+    WindowDriver driver;
+    driver.type("budget", "0.01");
+    driver.find<QAction>("play_recorded")->trigger();
+    driver.window.open({shipped_lessons()[3]});
+    driver.click("lesson_next");
+    QTRY_VERIFY(driver.find<QWidget>("lesson_bars")->isVisible());
+    VERIFY_CONTAINS(driver.export_to({"Chart", "SVG"}, "bars.svg"),
+                    QRegularExpression("Without waiting[^$]*Recorded"));
+    driver.run_to_the_end();
+    COMPARE_TEXT(lesson_words(driver) + driver.text("lesson_stamp") + driver.text("stamp"), "");
+    QVERIFY(!driver.text("headline").isEmpty());
+    driver.screenshot("lesson-aside");
+    driver.press(Qt::Key_F5);
+    driver.press(Qt::Key_F5);
+    QTest::qWait(100);
+    QCOMPARE(driver.window.size(), QSize(1280, 720));
+    driver.click("lesson_next");
+    VERIFY_CONTAINS(driver.text("lesson_answer") + driver.text("lesson_stamp"),
+                    QRegularExpression("queue.*Recorded on"));
+  }
+
+  void a_step_that_fails_falls_back_on_its_recording() {
+    Lesson lesson = read_lesson(data_path("lesson-v1.json"));
+    lesson.steps[0].runs = {
+        {.workload = "planted", .settings = {{"fault", "crash"}}, .variants = {"cpu/planted"}}};
+    Record recorded = *lesson.steps[0].recorded;
+    recorded.state.run.measurements.at(0).variant = "cpu/planted";
+    lesson.steps[0].recorded = std::make_shared<Record>(recorded);
+    WindowDriver driver;
+    driver.window.open({write_scratch("fails.json", QByteArray::fromStdString(lesson_json(lesson)))});
+    QTRY_VERIFY_WITH_TIMEOUT(driver.text("lesson_status").endsWith("These are recorded results."),
+                             patience_ms);
+    VERIFY_CONTAINS(driver.text("lesson_status") + driver.text("lesson_stamp"),
+                    QRegularExpression("crashed.*Recorded on"));
+  }
+
   void a_lecturer_makes_one_from_the_history() {
     WindowDriver driver;
     driver.choose("device", "CPU only");

@@ -23,7 +23,7 @@ void connect_window(WindowDriver& driver, const Remote& remote) {
                    [&](QDialog& /*dialog*/) {
                      driver.find<QLineEdit>("connect_host")->setText(remote.host);
                      driver.find<QLineEdit>("connect_engine")->setText(remote.engine);
-                     driver.click("connect");
+                     QTest::keyClick(driver.find<QWidget>("connect_host"), Qt::Key_Return);
                    });
 }
 
@@ -90,6 +90,15 @@ class RemoteTest : public QObject {
     QTRY_COMPARE_WITH_TIMEOUT(driver.window.windowTitle(), "gpulab", patience_ms);
     driver.run_to_the_end();
     VERIFY_CONTAINS(driver.history_row(0), "baseline.jpg");
+  }
+
+  void escape_ends_the_wait_for_an_engine() {
+    add_program("queued-engine", "cat >/dev/null");
+    WindowDriver driver;
+    connect_window(driver, {.host = "gpubox", .engine = "queued-engine"});
+    QTRY_COMPARE(driver.text("activity"), "Waiting for the engine");
+    driver.press(Qt::Key_Escape);
+    COMPARE_TEXT(driver.text("error"), "The engine had not answered when you stopped waiting.");
   }
 
   void the_verbs_work_over_ssh() {

@@ -65,6 +65,8 @@ class TabsTest : public QObject {
     QCOMPARE(points.size(), 4U);
     QVERIFY(points[2].y && !points[3].y);
     VERIFY_CONTAINS(driver.export_to({"Table", "CSV"}, "sweep.csv"), "2^44,skipped");
+    VERIFY_CONTAINS(driver.export_to({"Every figure"}, "numbers.csv"),
+                    QRegularExpression(R"(l2,machine\naxpy,.*,ok,,[\d.e-]+,.*thread)"));
 
     const QPoint place = plot->places().at(points[1]).toPoint();
     QTest::mouseClick(plot->childAt(place), Qt::LeftButton, {}, place);

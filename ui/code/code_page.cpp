@@ -107,7 +107,7 @@ void CodePage::show_variant(const std::string& variant) {
   modes_->setCurrentIndex(0);
   refresh();
   // A projector has room for the kernel, or for what comes before it.
-  if (controls_->isHidden()) left_->code()->scroll_to("__global__");
+  if (controls_->isHidden()) left_->code()->scroll_to(R"(__global__|__device__ .*\{$)");
 }
 
 void CodePage::edit(const KernelFile& file) {

@@ -52,8 +52,8 @@ void CodeView::go_to_line(int line) {
     setTextCursor(QTextCursor(block));
 }
 
-void CodeView::scroll_to(const QString& text) {
-  verticalScrollBar()->setValue(std::max(0, document()->find(text).blockNumber()));
+void CodeView::scroll_to(const QString& pattern) {
+  verticalScrollBar()->setValue(std::max(0, document()->find(QRegularExpression(pattern)).blockNumber()));
 }
 
 void CodeView::fit_gutter() {

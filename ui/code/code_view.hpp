@@ -21,8 +21,8 @@ class CodeView : public QPlainTextEdit {
   void mark(const std::vector<Diagnostic>& diagnostics);
   /// From 1.
   void go_to_line(int line);
-  /// Puts the first line that has it at the top.
-  void scroll_to(const QString& text);
+  /// Puts the first line that matches at the top.
+  void scroll_to(const QString& pattern);
 
  protected:
   bool eventFilter(QObject* watched, QEvent* event) override;

@@ -7,13 +7,13 @@
 #include <QMenu>
 #include <QPointer>
 #include <QPushButton>
-#include <QSettings>
 
 #include "compute/core/errors.hpp"
-#include "compute/core/results_file.hpp"
 #include "compute/core/selection.hpp"
 #include "compute/core/text.hpp"
+#include "ui/code/drafts.hpp"
 #include "ui/code/ladder.hpp"
+#include "ui/dialogs.hpp"
 #include "ui/panels/request_form.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
@@ -25,16 +25,6 @@ constexpr int draft_delay_ms = 300;
 // Short, so that an edit is answered at once. The other choice of rivals takes the form's budget.
 constexpr double quick_budget = 0.2;
 constexpr int most_message_rows = 4;
-
-QString draft_key(const std::string& workload) {
-  return "kernel_drafts/" + qt(workload);
-}
-
-std::optional<UserKernel> draft_of(const std::string& workload) {
-  const auto holder = parse_request(QSettings().value(draft_key(workload)).toString().toStdString());
-  if (!holder || holder->kernels.empty() || holder->kernels[0].source.empty()) return std::nullopt;
-  return holder->kernels[0];
-}
 
 /// One that works, so that the first Ctrl+Enter has a result.
 UserKernel first_kernel(const Sources& sources, const std::string& workload) {
@@ -85,6 +75,7 @@ KernelEditor::KernelEditor(Lab& lab, const RequestForm& form)
   });
   for (QLineEdit* field : {name_, block_, grid_}) connect(field, &QLineEdit::textEdited, this, edited);
   for (QCheckBox* box : {fma_, fast_math_}) connect(box, &QCheckBox::clicked, this, edited);
+  connect(starters_, &QMenu::aboutToShow, this, &KernelEditor::list_starters);
   connect(run_, &QPushButton::clicked, this, &KernelEditor::compile_and_run);
   connect(beside_choice_, &QComboBox::activated, this, &KernelEditor::show_beside);
   connect(messages_, &QListWidget::itemClicked, this, [this](const QListWidgetItem* item) {
@@ -109,24 +100,42 @@ void KernelEditor::follow_form() {
   const std::vector<std::string> names = starter_names(lab_.client().sources(), workload_);
   body_->setVisible(!names.empty());
   no_kernels_->setVisible(names.empty());
+  const std::vector<UserKernel> drafts = drafts_of(workload_);
+  const UserKernel kernel = !drafts.empty() && !drafts[0].source.empty() ? drafts[0]
+                            : names.empty() ? UserKernel()
+                                            : first_kernel(lab_.client().sources(), workload_);
+  code_->setPlainText(qt(kernel.source));
+  show_kernel(kernel);
+  draft_timer_.stop();
+}
+
+void KernelEditor::list_starters() {
   starters_->clear();
-  for (const std::string& name : names) {
+  for (const std::string& name : starter_names(lab_.client().sources(), workload_)) {
     starters_->addAction(qt(name), this, [this, name] {
       UserKernel kernel = starter(lab_.client().sources(), workload_, name);
       kernel.name = name_->text().toStdString();
       load({kernel, workload_});
     });
   }
-  const UserKernel kernel =
-      names.empty() ? UserKernel()
-                    : draft_of(workload_).value_or(first_kernel(lab_.client().sources(), workload_));
-  code_->setPlainText(qt(kernel.source));
-  show_kernel(kernel);
-  draft_timer_.stop();
+  const std::vector<UserKernel> drafts = drafts_of(workload_);
+  if (drafts.size() > 1) starters_->addSeparator();
+  for (std::size_t i = 1; i < drafts.size(); ++i) {
+    const std::string lines = format_count(std::ranges::count(trim(drafts[i].source), '\n') + 1, "line");
+    starters_->addAction(menu_text(qt("Your earlier text: " + drafts[i].name + ", " + lines)), this,
+                         [this, kernel = drafts[i]] { load({kernel, workload_}); });
+  }
 }
 
 void KernelEditor::load(const KernelFile& file) {
   follow_form();
+  const UserKernel before = this->file().kernel;
+  const Sources& sources = lab_.client().sources();
+  const auto is_starter = [&](const std::string& name) {
+    return starter(sources, workload_, name).source == before.source;
+  };
+  if (!before.source.empty() && std::ranges::none_of(starter_names(sources, workload_), is_starter))
+    shelve_draft(workload_, before);
   code_->replace_text(file.kernel.source);
   show_kernel(file.kernel);
   keep_draft();
@@ -155,11 +164,7 @@ KernelFile KernelEditor::file() const {
 
 void KernelEditor::keep_draft() {
   draft_timer_.stop();
-  if (body_->isHidden()) return;
-  QSettings settings;
-  settings.setValue(draft_key(workload_),
-                    qt(request_json({.workload = workload_, .kernels = {file().kernel}})));
-  settings.sync();
+  if (!body_->isHidden()) keep_draft_of(workload_, file().kernel);
 }
 
 void KernelEditor::compile_and_run() {
@@ -201,6 +206,8 @@ void KernelEditor::on_compiled(const Request& request, const RunState& state) {
   if (!compilation.ok()) {
     const auto error = std::ranges::find_if(compilation.diagnostics, &Diagnostic::is_error);
     if (error != compilation.diagnostics.end()) code_->go_to_line(error->line);
+    // Once the messages have taken their room.
+    QTimer::singleShot(0, code_, &QPlainTextEdit::centerCursor);
     say("It does not compile.", true);
   } else if (form_.active_gpu().empty()) {
     say("It compiles, for " + qt(compilation.target) +

@@ -26,7 +26,8 @@ class KernelEditor : public QWidget {
   KernelEditor(Lab& lab, const RequestForm& form);
   ~KernelEditor() override;
 
-  /// In place of the workload's draft, which Undo brings back. It runs only when the user says so.
+  /// In place of the workload's draft, which stays in the list to start from. It runs only when the user says
+  /// so.
   void load(const KernelFile& file);
   KernelFile file() const;
   /// Says how the kernel fared, if it is in this run.
@@ -44,6 +45,7 @@ class KernelEditor : public QWidget {
   void lay_out();
 
   void follow_form();
+  void list_starters();
   void show_kernel(const UserKernel& kernel);
   void keep_draft();
   void compile_and_run();

@@ -36,7 +36,7 @@ QLayout* KernelEditor::make_file_row() {
   connect(save, &QPushButton::clicked, this, &KernelEditor::save_requested);
   auto* row = new QHBoxLayout;
   add_control(*row, {}, start_from, "kernel_start_from",
-              "Replace the text with a kernel or a template. Ctrl+Z brings yours back.");
+              "Replace the text with a kernel or a template. Yours stays in this list.");
   add_control(*row, {}, open, "kernel_open", "Open a .cu file. It runs only when you say so.");
   add_control(*row, {}, save, "kernel_save",
               "Save it as a .cu file, with its block, grid and switches (Ctrl+S).");

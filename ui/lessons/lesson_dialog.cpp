@@ -75,6 +75,7 @@ LessonDialog::LessonDialog(const std::vector<RecordPtr>& records, const std::vec
   layout->addLayout(top);
   layout->addLayout(columns, 1);
   layout->addWidget(buttons);
+  save_->setDefault(true);  // Enter must never throw the words away.
   resize(130 * fontMetrics().averageCharWidth(), 34 * fontMetrics().height());
   show_step();
 }
@@ -83,6 +84,8 @@ QLayout* LessonDialog::make_step_list() {
   list_->setObjectName("lesson_steps");
   list_->setAccessibleName("The runs that are steps");
   list_->setSpacing(2);
+  list_->setWordWrap(true);
+  list_->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
   connect(list_, &QListWidget::currentRowChanged, this, &LessonDialog::show_step);
   connect(list_, &QListWidget::itemChanged, this, &LessonDialog::check);
   auto* moves = new QHBoxLayout;

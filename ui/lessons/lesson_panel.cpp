@@ -17,12 +17,13 @@ LessonPanel::LessonPanel(LessonPlayer& player)
       stamp_(plain_label("lesson_stamp")),
       back_(new QPushButton("Back")),
       next_(new QPushButton),
+      body_(new QWidget),
       text_(plain_label("lesson_text")),
       question_(plain_label("lesson_question")),
       answer_(plain_label("lesson_answer")),
       status_(plain_label("lesson_status")),
       bars_(new BarChart("lesson_bars")),
-      layout_(new QVBoxLayout(this)) {
+      layout_(new QVBoxLayout(body_)) {
   title_->setForegroundRole(muted_role);
   stamp_->setWordWrap(false);
   make_stamp(stamp_);
@@ -48,8 +49,11 @@ LessonPanel::LessonPanel(LessonPlayer& player)
   add(next_, "lesson_next", "Page Down. F5 presents the lesson on the whole screen.", &LessonPlayer::next);
   add(close, "lesson_close", "Leave the lesson. What it has shown stays in the history.",
       &LessonPlayer::close);
-  layout_->setContentsMargins(6, 6, 6, 0);
-  layout_->addLayout(top);
+  auto* whole = new QVBoxLayout(this);
+  whole->setContentsMargins(6, 6, 6, 0);
+  whole->addLayout(top);
+  whole->addWidget(body_, 1);
+  layout_->setContentsMargins({});
   layout_->addStretch();
   for (QWidget* part : std::array<QWidget*, 5>{text_, question_, answer_, status_, bars_})
     layout_->addWidget(part);
@@ -59,7 +63,8 @@ LessonPanel::LessonPanel(LessonPlayer& player)
 }
 
 bool LessonPanel::shows_view() const {
-  return player_.is_open() && player_.results() && (player_.revealed() || player_.step().view_first);
+  return player_.is_open() && !player_.is_aside() && player_.results() &&
+         (player_.revealed() || player_.step().view_first);
 }
 
 bool LessonPanel::wants_tab() const {
@@ -75,10 +80,11 @@ void LessonPanel::refresh() {
   const bool answered = player_.revealed() && results;
   title_->setText(qt(player_.lesson().title) +
                   QString("  ·  step %1 of %2").arg(player_.index() + 1).arg(player_.lesson().steps.size()));
-  set_or_hide(stamp_, results ? stamp_of(*results) : "");
-  back_->setEnabled(player_.revealed() || player_.index() > 0);
-  next_->setEnabled(!player_.at_end() || !results);
-  next_->setText(player_.revealed() ? "Next" : "Reveal");
+  set_or_hide(stamp_, results && !player_.is_aside() ? stamp_of(*results) : "");
+  back_->setEnabled(!player_.is_aside() && (player_.revealed() || player_.index() > 0));
+  next_->setEnabled(!player_.at_end() || !results || player_.is_aside());
+  next_->setText(player_.is_aside() ? "Resume" : player_.revealed() ? "Next" : "Reveal");
+  body_->setVisible(!player_.is_aside());
 
   set_or_hide(text_, answered && !step.answer.empty() ? "" : filled(step.text));
   set_or_hide(question_, filled(step.question));
@@ -96,7 +102,7 @@ void LessonPanel::refresh() {
     bars_->show_bars(figure_bars(step.bars, results.get()));
     bars_->set_stamp(machine_of(*results));
   }
-  layout_->setStretch(1, alone ? 2 : 0);
+  layout_->setStretch(0, alone ? 2 : 0);
   layout_->setStretch(layout_->count() - 1, wants_tab() ? 0 : 3);
 }
 

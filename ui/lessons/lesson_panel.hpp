@@ -20,9 +20,11 @@ class LessonPanel : public QWidget {
   explicit LessonPanel(LessonPlayer& player);
   /// Whether one of the window's tabs belongs beneath it now.
   bool wants_tab() const;
+  bool shows_view() const;
+  /// Null unless the view is the step's own bars.
+  const BarChart* bars() const { return shows_view() && !wants_tab() ? bars_ : nullptr; }
 
  private:
-  bool shows_view() const;
   void refresh();
 
   LessonPlayer& player_;
@@ -30,6 +32,7 @@ class LessonPanel : public QWidget {
   QLabel* stamp_;
   QPushButton* back_;
   QPushButton* next_;
+  QWidget* body_;
   QLabel* text_;
   QLabel* question_;
   QLabel* answer_;

@@ -42,20 +42,31 @@ void LessonPlayer::set_prefer_recorded(bool prefer) {
 
 void LessonPlayer::next() {
   if (!is_open()) return;
-  if (!revealed_ || (at_end() && !results())) {
+  if (aside_) {
+    go_to(index_, revealed_);
+  } else if (!revealed_ || (at_end() && !results())) {
     go_to(index_, true);
   } else if (!at_end()) {
     go_to(index_ + 1, false);
   }
 }
 
+void LessonPlayer::step_aside() {
+  if (is_open() && !std::exchange(aside_, true)) emit changed();
+}
+
 void LessonPlayer::back() {
+  if (aside_) {
+    next();
+    return;
+  }
   if (is_open() && (revealed_ || index_ > 0)) go_to(revealed_ ? index_ : index_ - 1, !revealed_);
 }
 
 void LessonPlayer::go_to(int index, bool revealed) {
   if (std::exchange(index_, index) != index || !is_open() || !results()) problem_.clear();
   revealed_ = revealed;
+  aside_ = false;
   fetch();
   emit changed();
 }
@@ -75,13 +86,13 @@ bool LessonPlayer::needs_tensors() const {
 }
 
 void LessonPlayer::fetch() {
-  if (!is_open() || results() || !problem_.isEmpty()) return;
+  if (!is_open() || aside_ || results() || !problem_.isEmpty()) return;
   const LessonStep& step = lesson_.steps.at(source());
   const Client& client = lab_.client();
   if (client.starting() && !prefer_recorded_) return;
   const bool lacks_gpu =
       step.recorded && !step.recorded->environment.gpus.empty() && client.environment().gpus.empty();
-  if (step.recorded && (prefer_recorded_ || lacks_gpu)) {
+  if (step.recorded && (prefer_recorded_ || lacks_gpu || !client.connected())) {
     results_.at(source()) = step.recorded;
     emit changed();
     return;
@@ -120,9 +131,20 @@ void LessonPlayer::on_part(int step, std::deque<Request> parts, Series earlier, 
     give_up(step, state.refusal ? qt(state.refusal->reason) : "the run was stopped");
     return;
   }
-  if (lesson_.steps.at(step).recorded &&
-      !std::ranges::all_of(state.run.request.kernels, &UserKernel::may_run)) {
+  const RecordPtr recorded = lesson_.steps.at(step).recorded;
+  if (recorded && !std::ranges::all_of(state.run.request.kernels, &UserKernel::may_run)) {
     give_up(step, "its code was not run");
+    return;
+  }
+  const auto lost = std::ranges::find_if(state.run.measurements, [&](const Measurement& m) {
+    const Run* then =
+        recorded ? &recorded->at(std::min(static_cast<int>(earlier.size()), recorded->size() - 1)) : nullptr;
+    const Measurement* twin =
+        then != nullptr ? find_by(then->measurements, &Measurement::variant, m.variant) : nullptr;
+    return m.status == Status::Failed && twin != nullptr && twin->status == Status::Ok;
+  });
+  if (lost != state.run.measurements.end()) {
+    give_up(step, "the run of " + qt(lost->variant + " failed: " + lost->reason));
     return;
   }
   record.state.run.name = lesson_.title + ", step " + std::to_string(step + 1);

@@ -20,9 +20,12 @@ class LessonPlayer : public QObject {
   /// Reveals the answer, or goes on to the next question. After a fault it tries the step again.
   void next();
   void back();
+  /// Keeps the place while the user looks at something else. `next` or `back` returns to it.
+  void step_aside();
 
   bool is_open() const { return !lesson_.steps.empty(); }
   const Lesson& lesson() const { return lesson_; }
+  bool is_aside() const { return aside_; }
   int index() const { return index_; }
   const LessonStep& step() const { return lesson_.steps.at(index_); }
   bool revealed() const { return revealed_; }
@@ -51,6 +54,7 @@ class LessonPlayer : public QObject {
   std::vector<RecordPtr> results_;
   int index_ = 0;
   bool revealed_ = false;
+  bool aside_ = false;
   bool prefer_recorded_ = false;
   QString problem_;
   /// Lives while runs are under way, so that the answer to an abandoned one finds nobody.

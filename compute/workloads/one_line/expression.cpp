@@ -51,6 +51,7 @@ Expression::Expression(const std::string& text, std::vector<std::string> variabl
     std::size_t length = 1;
     if (symbol != symbols.end()) {
       length = symbol->size();
+      if (*symbol == "/") cuda_ += "* T(1) ";  // Or comparisons would divide as integers.
       cuda_.append(*symbol).append(" ");
       for_parser_.append(*symbol).append(" ");
     } else if (is_letter(rest[0])) {

@@ -52,6 +52,11 @@ class OneLineTest : public QObject {
     }
   }
 
+  void comparisons_divide_as_real_numbers() {
+    COMPARE_TEXT(one_liner::Expression("(a>b)/(a>=b)", {"a", "b"}, DType::Float32).cuda(),
+                 "( a > b ) * T(1) / ( a >= b ) ");
+  }
+
   void only_arithmetic_gets_through() {
     for (const auto& [text, why] : {std::pair{"a + c", "'c' is unknown; use a, b"},
                                     {"a ^ 2", "pow(a, 2)"},
