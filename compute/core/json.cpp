@@ -56,6 +56,7 @@ void from_json(const Json& json, Parameters& value) {
     } else if (item.is_number()) {
       value.values[key] = item.get<double>();
     } else if (item.is_array()) {
+      require_fit<Shape>(item, key.c_str());
       value.values[key] = item.get<Shape>();
     } else {
       value.values[key] = item.get<std::string>();

@@ -46,12 +46,26 @@ class FieldWriter {
   Json& json_;
 };
 
+/// The library would cast any number to any integer, whatever its size. Throws std::invalid_argument.
+template <class T>
+void require_fit(const Json& json, const char* key) {
+  if constexpr (std::is_integral_v<T>) {
+    const double number = json.is_number() ? json.get<double>() : 0;
+    if (number != std::trunc(number) || std::abs(number) >= std::ldexp(1, std::numeric_limits<T>::digits))
+      throw std::invalid_argument(std::string("'") + key + "': " + json.dump() +
+                                  " is not a whole number that fits");
+  } else if constexpr (std::is_same_v<T, Shape> || std::is_same_v<T, std::map<std::string, std::int64_t>>) {
+    for (const Json& item : json) require_fit<std::int64_t>(item, key);
+  }
+}
+
 class FieldReader {
  public:
   explicit FieldReader(const Json& json) : json_(json) {}
 
   template <class T>
   void required(const char* key, T& value) {
+    require_fit<T>(json_.at(key), key);
     try {
       json_.at(key).get_to(value);
     } catch (const Json::type_error& error) {

@@ -206,6 +206,7 @@ void Decoder::feed_frames(std::span<const std::byte> bytes) {
 void Decoder::finish_head() {
   try {
     const Json json = parse_json(std::string_view(head_).substr(prefix_size));
+    require_fit<std::int64_t>(json.at("id"), "id");
     Message message{json.at("id").get<std::int64_t>(), decode_body(json.at("type"), json.at("body"))};
     if (Tensor* payload = payload_of(message.body); payload != nullptr && json.contains("tensor")) {
       *payload = allocate_payload(json.at("tensor").get<TensorSpec>());

@@ -94,6 +94,16 @@ class FuzzTest : public QObject {
   Q_OBJECT
 
  private slots:
+  void a_count_that_does_not_fit_is_refused() {
+    const auto refusal = [](const char* threads) {
+      const QByteArray text = read_whole(data_path("results-v1.json")).replace("\"threads\": 16", threads);
+      return thrown_by([&] { parse_results(text.toStdString(), "f"); });
+    };
+    for (const char* threads : {"\"threads\": 1e308", "\"threads\": 4294967312", "\"threads\": 0.5"})
+      VERIFY_CONTAINS(refusal(threads), "is not a whole number that fits");
+    COMPARE_TEXT(refusal("\"threads\": 16.0"), "nothing was thrown");
+  }
+
   void npy() {
     const QList<QByteArray> samples{read_whole(data_path("golden/mlp-small/b3.npy")),
                                     read_whole(data_path("golden/conv2d-7x7/b.npy"))};
