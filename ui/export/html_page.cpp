@@ -8,7 +8,7 @@
 namespace gpulab {
 namespace {
 
-constexpr const char* head =
+constexpr const char* page_head =
     "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src data:; style-src "
@@ -68,7 +68,7 @@ void HtmlPage::add_picture(const QByteArray& bytes, const std::string& type, con
 }
 
 std::string HtmlPage::html() const {
-  return head + ("<title>" + html_text(title_) + "</title>\n</head>\n<body>\n") + body_ +
+  return page_head + ("<title>" + html_text(title_) + "</title>\n</head>\n<body>\n") + body_ +
          "</body>\n</html>\n";
 }
 

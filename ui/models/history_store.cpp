@@ -81,7 +81,7 @@ QStringList entry_names(const QString& folder) {
 }  // namespace
 
 QString HistoryStore::default_folder() {
-  return QStandardPaths::writableLocation(QStandardPaths::AppDataLocation) + "/history";
+  return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/gpulab/history";
 }
 
 HistoryStore::HistoryStore(History& history, QString folder) : history_(history), folder_(std::move(folder)) {

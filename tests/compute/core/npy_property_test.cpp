@@ -10,7 +10,7 @@
 namespace gpulab::test {
 namespace {
 
-constexpr int cases = 600;
+constexpr int layouts_to_try = 600;
 
 struct Saved {
   QByteArray file;
@@ -87,7 +87,7 @@ class NpyPropertyTest : public QObject {
 
  private slots:
   void every_form_reads_as_the_same_numbers() {
-    for (int seed = 0; seed < cases; ++seed) {
+    for (int seed = 0; seed < layouts_to_try; ++seed) {
       const Saved saved = random_file(seed);
       const Tensor tensor = read_back(saved.file);
       QCOMPARE(tensor.shape(), saved.shape);
@@ -97,7 +97,7 @@ class NpyPropertyTest : public QObject {
   }
 
   void a_file_cut_anywhere_is_refused_as_cut_short() {
-    for (int seed = 0; seed < cases; ++seed) {
+    for (int seed = 0; seed < layouts_to_try; ++seed) {
       const QByteArray file = random_file(seed).file;
       VERIFY_CONTAINS(thrown_by([&] { read_back(file.first(Random(seed, 2).below(0, file.size()))); }),
                       "cut short");
@@ -106,7 +106,7 @@ class NpyPropertyTest : public QObject {
 
   void a_damaged_header_is_refused_or_reads_no_more_than_the_file_has() {
     int refused = 0;
-    for (int seed = 0; seed < 5 * cases; ++seed) {
+    for (int seed = 0; seed < 5 * layouts_to_try; ++seed) {
       QByteArray file = random_file(seed).file;
       const Random random(seed, 3);
       const QByteArray likely("0123456789(),'-eL <>fiu\xFF");
@@ -118,7 +118,7 @@ class NpyPropertyTest : public QObject {
         ++refused;
       }
     }
-    QVERIFY(refused > cases);
+    QVERIFY(refused > layouts_to_try);
   }
 
   void integers_that_float64_would_merge_are_refused() {
