@@ -135,7 +135,7 @@ Probe link_probe(CudaBackend& backend, bool up) {
 
 std::vector<Probe> launch_probes(CudaBackend& backend) {
   const Kernel launch = [stream = backend.stream()] { do_nothing<<<1, 1, 0, stream>>>(); };
-  const auto round_trip = [launch, &backend] {
+  auto round_trip = [launch, &backend] {
     const Stopwatch watch;
     launch();
     backend.synchronize();
