@@ -83,6 +83,16 @@ class PlannerTest : public QObject {
                     QRegularExpression("^skipped \\(one run would take about \\d\\d\\.\\d s"));
     QVERIFY(result.of("cpu/after").timed());
   }
+
+  void the_suite_does_not_wait_for_one_plain_thread() {
+    const DirectRun result = run_directly({.workload = "conv2d",
+                                           .settings = {{"batch", "100"}, {"kernel", "15"}},
+                                           .variants = {"cpu/simple"},
+                                           .budget = 100,
+                                           .mode = Mode::Once,
+                                           .in_suite = true});
+    VERIFY_CONTAINS(outcome_of(result.of("cpu/simple")), "skipped (one run would take about");
+  }
 };
 
 GPULAB_SUITE(PlannerTest, "planner");
