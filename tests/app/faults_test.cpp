@@ -62,7 +62,12 @@ class FaultsTest : public QObject {
         for (const int pid : engines_of(QCoreApplication::applicationPid()))
           kills += kill(pid, SIGKILL) == 0 ? 1 : 0;
       });
-      killer.start(random.bounded(60));
+      // Counted in the engine's messages, so that a slow machine gets as far into the run. -1 is its start.
+      int messages_left = random.bounded(-1, 5);
+      if (messages_left < 0) killer.start(random.bounded(15));
+      connect(&client, &Client::progressed, &killer, [&] {
+        if (messages_left-- == 0) killer.start(random.bounded(15));
+      });
       const RunState state = run_through(client, request);
       QCOMPARE(state.run.measurements.size(), state.jobs.size());
       if (state.refusal) VERIFY_CONTAINS(state.refusal->reason, "the engine was killed");
