@@ -50,8 +50,10 @@ int lesson_verb(const QStringList& arguments) {
        {"record", "Write the lesson with these results in it, so that it plays without a GPU.", "FILE"},
        {"trust", "Run the kernels whose code is inside the file."}});
   options.parse(arguments, 1);
-  if (options.has("help")) print(options.help());
-  if (options.has("help")) return exit_ok;
+  if (options.has("help")) {
+    print(options.help());
+    return exit_ok;
+  }
   if (options.words().isEmpty()) {
     for (const QString& path : shipped_lessons())
       print(padded(QFileInfo(path).completeBaseName().toStdString(), 28) + shipped_title(path) + "\n");

@@ -5,7 +5,6 @@
 #include <QRegularExpression>
 
 #include "compute/core/errors.hpp"
-#include "compute/core/files.hpp"
 #include "compute/core/json.hpp"
 #include "compute/core/results_file.hpp"
 #include "compute/core/text.hpp"
@@ -18,12 +17,6 @@ constexpr const char* lesson_format = "gpulab-lesson";
 constexpr std::size_t most_steps = 200;
 constexpr std::size_t most_lesson_runs = 16;
 constexpr double most_tensor_bytes = 16 << 20;
-
-std::string text_at(const QString& path) {
-  QFile embedded(path);
-  if (path.startsWith(":/") && embedded.open(QIODevice::ReadOnly)) return embedded.readAll().toStdString();
-  return read_text_file(QFile::encodeName(path).toStdString());
-}
 
 Json tensor_json(const Tensor& tensor) {
   Json json = tensor.spec();

@@ -3,6 +3,7 @@
 #include <QFile>
 
 #include "compute/core/errors.hpp"
+#include "compute/core/files.hpp"
 #include "compute/core/results_file.hpp"
 
 namespace gpulab {
@@ -25,11 +26,14 @@ Record record_of(Results results, const QString& origin) {
   return record;
 }
 
-Record read_record(const QString& path) {
+std::string text_at(const QString& path) {
   QFile embedded(path);
-  if (!path.startsWith(":/") || !embedded.open(QIODevice::ReadOnly))
-    return record_of(read_results(QFile::encodeName(path).toStdString()), path);
-  return record_of(parse_results(embedded.readAll().toStdString(), path.toStdString()), path);
+  if (path.startsWith(":/") && embedded.open(QIODevice::ReadOnly)) return embedded.readAll().toStdString();
+  return read_text_file(QFile::encodeName(path).toStdString());
+}
+
+Record read_record(const QString& path) {
+  return record_of(parse_results(text_at(path), QFile::encodeName(path).toStdString()), path);
 }
 
 bool same_setup(const Environment& one, const Environment& other) {

@@ -43,7 +43,8 @@ using RecordPtr = std::shared_ptr<const Record>;
 
 /// Throws InputError if there are no runs.
 Record record_of(Results results, const QString& origin);
-/// Also one of the program's own, under ":/". Slow, and throws InputError.
+/// Both also read the program's own files, under ":/". They are slow, and throw InputError.
+std::string text_at(const QString& path);
 Record read_record(const QString& path);
 
 /// The same computer with the same drivers and libraries, so that one's ceilings hold for the other.
