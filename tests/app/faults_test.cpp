@@ -22,6 +22,11 @@ Ended gpulab_after(const QString& preparation, const QString& arguments) {
   return wait_for(process);
 }
 
+/// For gpulab_after: a mount that no other process sees.
+QString in_own_mounts(const QString& mount) {
+  return "exec unshare -rm sh -c 'mount " + mount + " && exec \"$0\" \"$@\"'";
+}
+
 QList<int> engines_of(qint64 parent) {
   QList<int> pids;
   for (const QString& pid : QDir("/proc").entryList({"[0-9]*"})) {
@@ -108,6 +113,31 @@ class FaultsTest : public QObject {
     const Ended to_output = gpulab_after("exec >/dev/full; exec", "run axpy --preset smoke --once --json -");
     QVERIFY(to_output.code != 0);
     VERIFY_CONTAINS(to_output.error, "No space left on device");
+  }
+
+  void a_read_only_or_really_full_disk_is_named() {
+    if (QProcess::execute("unshare", {"-rm", "true"}) != 0) QSKIP("this user may not mount a disk");
+    QDir().mkpath(scratch_path("disk"));
+    for (const auto& [options, why] :
+         {std::pair{"ro", "Read-only file system"}, {"size=4k", "No space left on device"}}) {
+      const Ended ended =
+          gpulab_after(in_own_mounts(QString("-t tmpfs -o %1 none disk").arg(options)),
+                       "run axpy --preset smoke --device cpu --budget 0.05 --json disk/new.json");
+      QCOMPARE(ended.code, 2);
+      VERIFY_CONTAINS(ended.error, QString("disk/new.json: cannot be written: ") + why);
+    }
+  }
+
+  void a_container_s_memory_limit_is_honoured() {
+    if (QProcess::execute("unshare", {"-rm", "true"}) != 0) QSKIP("this user may not mount a disk");
+    // The files that a container of 1 GiB, with 256 MiB in use, would see.
+    QDir().mkpath(scratch_path("cgroup"));
+    write_scratch("cgroup/memory.max", "1073741824\n");
+    write_scratch("cgroup/memory.current", "268435456\n");
+    write_scratch("cgroup/cpu.max", "100000 100000\n");
+    const QString inside = in_own_mounts("--bind cgroup /sys/fs/cgroup");
+    VERIFY_CONTAINS(gpulab_after(inside, "run axpy --set n=2^26 --device cpu").error, "768 MiB is available");
+    QCOMPARE(gpulab_after(inside, "devices --json -").json()["cpu"].toObject()["threads"].toInt(), 1);
   }
 
   void a_german_locale_changes_no_number() {

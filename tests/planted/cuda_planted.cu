@@ -24,7 +24,8 @@ __global__ void hang() {
 
 Kernel launch(Execution& execution, const std::string& fault) {
   return kernel_of(
-      execution, [fault, stream = stream_of(execution)](const auto* x, auto* out, std::int64_t n, int call) {
+      execution, fault,
+      [fault, stream = stream_of(execution)](const auto* x, auto* out, std::int64_t n, int call) {
         if (fault == "crash") write_to<<<1, 1, 0, stream>>>(nullptr);
         if (fault == "hang") hang<<<1, 1, 0, stream>>>();
         if (fault == "slow-launch") std::this_thread::sleep_for(std::chrono::milliseconds(5));

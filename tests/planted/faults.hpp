@@ -37,7 +37,8 @@ GPULAB_ANY_DEVICE void add_one(const T* x, T* out, std::int64_t n, std::int64_t 
 
 /// Calls `step(x, out, n, call)` with pointers of the problem's type.
 template <class Step>
-Kernel kernel_of(Execution& execution, Step step) {
+Kernel kernel_of(Execution& execution, const std::string& fault, Step step) {
+  if (fault == "greedy") execution.scratch<std::byte>(std::int64_t{1} << 50);
   const TensorSpec& spec = execution.problem().outputs.at("out");
   return with_type(spec.dtype, [&](auto zero) -> Kernel {
     return [step, x = execution.input<decltype(zero)>("x"), out = execution.output<decltype(zero)>("out"),

@@ -15,11 +15,12 @@ using namespace std::chrono_literals;
 void crash() {
   const rlimit no_core_file{};
   setrlimit(RLIMIT_CORE, &no_core_file);
+  std::signal(SIGSEGV, SIG_DFL);  // A sanitizer would catch it.
   std::raise(SIGSEGV);
 }
 
 Kernel on_cpu(Execution& execution, const std::string& fault) {
-  return kernel_of(execution, [fault, &execution](const auto* x, auto* out, std::int64_t n, int call) {
+  return kernel_of(execution, fault, [fault, &execution](const auto* x, auto* out, std::int64_t n, int call) {
     if (fault == "crash") crash();
     if (fault == "hang") std::this_thread::sleep_for(15s);
     if (fault == "throws") throw std::runtime_error("a planted <b>exception</b>");
@@ -47,7 +48,7 @@ class Planted final : public Workload {
         .summary = "",
         .parameters = {choice("fault",
                               "none wrong-value wrong-later nan unwritten overrun underrun crash hang throws "
-                              "slow prints slow-launch synchronises crash-in-reference"),
+                              "slow prints greedy slow-launch synchronises crash-in-reference"),
                        choice("dtype", "float32 uint8"), choice("reference", "whole first-row")},
         .presets = {{"quick", "", {}}},
         .inputs = {{"x"}},
