@@ -1,5 +1,6 @@
 #include "compute/core/random.hpp"
 #include "compute/core/text.hpp"
+#include "compute/cuda/devices.hpp"
 #include "tests/support/direct_run.hpp"
 #include "tests/support/suite.hpp"
 
@@ -74,6 +75,18 @@ class GpuTimingTest : public DeviceSuite {
         gpu.download(received.bytes().data(), memory.get(), sent.bytes().size());
         QVERIFY(received.same_bits(sent));
       }
+    }
+  }
+
+  void no_probe_passes_the_card_s_peak() {
+    const auto& peaks = machine().environment().gpus.at(0).peaks;
+    for (const Probe& probe : cuda::gpu_probes(machine().backend(device()))) {
+      // These are the library's kernels, which may be missing.
+      if (probe.method.starts_with("cuBLAS")) continue;
+      const double seconds = probe.prepare()();
+      QVERIFY2(seconds > 0, probe.kind.c_str());
+      if (peaks.contains(probe.kind))
+        QVERIFY2(probe.amount / seconds <= 1.01 * peaks.at(probe.kind), probe.kind.c_str());
     }
   }
 
