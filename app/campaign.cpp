@@ -11,9 +11,9 @@
 #include "compute/core/files.hpp"
 #include "compute/core/headline.hpp"
 #include "compute/core/npy.hpp"
+#include "compute/core/results_csv.hpp"
 #include "compute/core/results_file.hpp"
 #include "compute/core/sweep.hpp"
-#include "compute/core/table.hpp"
 #include "compute/core/text.hpp"
 
 namespace gpulab {
@@ -24,6 +24,16 @@ void make_output_folder(const std::string& folder) {
   std::filesystem::create_directories(folder, error);
   if (error) throw InputError("--outputs: " + folder + " cannot be made: " + error.message());
   require_writable(folder + "/outputs.npy");
+}
+
+QStringList files_to_read(const Options& options) {
+  QStringList paths;
+  for (const QString name : {"input", "kernel"}) {
+    if (!options.has(name)) continue;
+    for (const std::string& text : options.texts(name))
+      paths.push_back(QString::fromStdString(text).section('=', name == "input" ? 1 : 0));
+  }
+  return paths;
 }
 
 int exit_code_of(const message::Refused& refusal) {
@@ -39,13 +49,8 @@ Campaign::Campaign(const Options& options) : options_(options), client_(options.
     client_.set_silence_limit(
         std::chrono::milliseconds(qRound(1e3 * options.number("timeout", 0.5, seconds_in_a_day))));
   }
-  if (options.has("json") && options.text("json") == options.text("csv")) {
-    throw InputError("--json and --csv both go to '" + options.text("json") + "'; give each its own file");
-  }
   if (options.has("outputs")) make_output_folder(options.text("outputs"));
-  for (const char* name : {"json", "csv"}) {
-    if (options.has(name) && options.text(name) != "-") require_writable(options.text(name));
-  }
+  options.require_destinations({"json", "csv", "ptx"}, files_to_read(options));
   wait_for_engine(client_);
   interrupt_.emplace([this] {
     interrupted_ = true;
@@ -53,9 +58,19 @@ Campaign::Campaign(const Options& options) : options_(options), client_(options.
   });
 }
 
-bool Campaign::prints_text() const {
-  return options_.text("json") != "-" && options_.text("csv") != "-" &&
-         !(options_.has("ptx") && options_.text("ptx") == "-");
+void Campaign::say(const std::string& text) {
+  for (const char* name : {"json", "csv", "ptx"}) {
+    if (options_.has(name) && options_.text(name) == "-") return;
+  }
+  if (!output_lost_) output_lost_ = !try_to_write("-", text);
+}
+
+bool Campaign::try_to_write(const std::string& path, const std::string& text) try {
+  write_output(path, text);
+  return true;
+} catch (const InputError& error) {
+  refuse({message::Refused::Cause::BadInput, error.what()});
+  return false;
 }
 
 bool Campaign::is_possible(const Request& request, const Tensors& inputs) {
@@ -87,8 +102,8 @@ bool Campaign::compile(Request request, const Tensors& inputs) {
   const RunState state = run_to_the_end(expand_series(request, client_.workloads()).front(), inputs);
   const std::vector<std::string> paths = options_.texts("kernel");
   std::string ptx;
-  bool compiled = !state.refusal && !state.stopped;
-  for (std::size_t i = 0; i < request.kernels.size() && !state.refusal && !state.stopped; ++i) {
+  bool compiled = !state.refusal && !state.run.stopped;
+  for (std::size_t i = 0; i < request.kernels.size() && !state.refusal && !state.run.stopped; ++i) {
     const Compilation& compilation = state.compilations.at(request.kernels[i].variant());
     for (const auto& [line, is_error, text] : compilation.diagnostics)
       complain(join(
@@ -98,7 +113,7 @@ bool Campaign::compile(Request request, const Tensors& inputs) {
     compiled = compiled && compilation.ok();
   }
   if (compiled && options_.has("ptx")) write_output(options_.text("ptx"), ptx);
-  if (!compiled && !state.refusal && !state.stopped)
+  if (!compiled && !state.refusal && !state.run.stopped)
     refusal_ = {message::Refused::Cause::Failure, "a kernel does not compile"};
   return compiled;
 }
@@ -112,12 +127,15 @@ void Campaign::run(const Request& request, const Tensors& inputs,
                    const std::function<void(const Run&)>& each) {
   Series earlier;
   for (const Request& part : expand_series(request, client_.workloads())) {
+    if (interrupted_ && !runs_.empty()) runs_.back().stopped = true;
     if (interrupted_) return;
     RunState state = run_to_the_end(skipping_slow_variants(part, earlier), inputs);
     state.run.name = options_.text("name");
     if (!state.jobs.empty()) {
       earlier.push_back(runs_.emplace_back(state.run));
       if (each) each(state.run);
+    } else if (state.run.stopped && !runs_.empty()) {
+      runs_.back().stopped = true;
     }
     if (state.refusal || (options_.has("outputs") && !write_outputs(state))) return;
   }
@@ -171,8 +189,8 @@ int Campaign::finish(const Request& whole) {
     all.environment.recorded_with = command_line(whole) + (with_ceilings ? " --ceilings" : "") + " --record";
   }
   if (!runs_.empty()) {
-    if (options_.has("json")) write_output(options_.text("json"), results_json(all));
-    if (options_.has("csv")) write_output(options_.text("csv"), results_csv(all));
+    if (options_.has("json")) try_to_write(options_.text("json"), results_json(all));
+    if (options_.has("csv")) try_to_write(options_.text("csv"), results_csv(all));
   }
   if (refusal_) return exit_code_of(*refusal_);
   for (const Run& run : runs_) {

@@ -14,8 +14,8 @@ class Campaign {
   explicit Campaign(const Options& options);
 
   Client& client() { return client_; }
-  /// False if standard output belongs to JSON or CSV.
-  bool prints_text() const;
+  /// Prints, unless standard output belongs to JSON, CSV or PTX.
+  void say(const std::string& text);
 
   /// Asks the engine about each run of the request, so that none is wasted on a bad later one.
   bool is_possible(const Request& request, const Tensors& inputs);
@@ -28,7 +28,6 @@ class Campaign {
 
   Results results() const { return {client_.environment(), runs_}; }
   const Series& runs() const { return runs_; }
-  bool interrupted() const { return interrupted_; }
   bool refused() const { return refusal_.has_value(); }
 
   /// Writes the files, and returns the exit code. `whole` is what a recording names as its command.
@@ -36,6 +35,8 @@ class Campaign {
 
  private:
   RunState run_to_the_end(const Request& request, const Tensors& inputs);
+  /// A failure is reported, and costs no other destination its results.
+  bool try_to_write(const std::string& path, const std::string& text);
   bool write_outputs(const RunState& state);
   void refuse(const message::Refused& refusal);
 
@@ -45,6 +46,7 @@ class Campaign {
   Series runs_;
   std::optional<message::Refused> refusal_;
   bool interrupted_ = false;
+  bool output_lost_ = false;
 };
 
 }  // namespace gpulab

@@ -34,11 +34,9 @@ int compare_verb(const QStringList& arguments) {
       "machine. Exits with 1 if anything is slower or no longer right.",
       {{"min-effect", "The least change that counts, in percent. Default: 5.", "PERCENT"}, json_option()});
   options.parse(arguments, 2);
-  if (options.has("help")) {
-    print(options.help());
-    return exit_ok;
-  }
+  if (options.answer_help()) return exit_ok;
   if (options.words().size() < 2) throw InputError("compare: name two results files, the old one first");
+  options.require_destinations({"json"}, options.words());
   const double least_effect =
       options.has("min-effect") ? options.number("min-effect", 0, 1000) / 100 : default_least_effect;
   const std::string old_path = options.words()[0].toStdString();

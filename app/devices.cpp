@@ -12,10 +12,7 @@ int devices_verb(const QStringList& arguments) {
       "use.",
       {json_option()});
   options.parse(arguments, 0);
-  if (options.has("help")) {
-    print(options.help());
-    return exit_ok;
-  }
+  if (options.answer_help()) return exit_ok;
   Client client(options.engine_command());
   wait_for_engine(client);
   if (options.has("json")) write_output(options.text("json"), environment_json(client.environment()));

@@ -4,7 +4,6 @@
 #include "app/terminal.hpp"
 #include "app/verbs.hpp"
 #include "compute/core/errors.hpp"
-#include "compute/core/files.hpp"
 #include "compute/core/json.hpp"
 #include "compute/core/text.hpp"
 #include "ui/analysis/comparison.hpp"
@@ -93,29 +92,15 @@ std::string errors_text(const Subject& subject, const Errors& errors, const Thre
 int diff_verb(const QStringList& arguments) {
   Options options(
       "Usage: gpulab diff A B [OPTIONS]\n\nCompares two pictures, .npy files or folders of pictures, as "
-      "numbers. "
-      "It exits with 1 if a difference is past the tolerance.",
+      "numbers. It exits with 1 if a difference is past the tolerance.",
       diff_options());
   options.parse(arguments, 2);
-  if (options.has("help")) {
-    print(options.help());
-    return exit_ok;
-  }
+  if (options.answer_help()) return exit_ok;
   if (options.words().size() < 2)
     throw InputError("diff: name two files, as in 'gpulab diff cpu.npy gpu.npy'");
   const MapOptions map = map_options(options);
-  for (const char* name : {"map", "figure", "json"}) {
-    if (!options.has(name) || (options.text(name) == "-" && name == std::string_view("json"))) continue;
-    require_writable(options.text(name));
-    for (const QString& side : options.words()) {
-      std::error_code unknown;
-      if (std::filesystem::equivalent(options.text(name), side.toStdString(), unknown)) {
-        throw InputError(join({std::string("--") + name + ":", options.text(name),
-                               "is one of the two files; choose another name"},
-                              " "));
-      }
-    }
-  }
+  options.require_destinations({"map", "figure", "json"}, options.words());
+
   const InputFile left = read_side(options.words()[0]);
   const auto subject = std::make_shared<const Subject>(subject_of_files(left, read_side(options.words()[1])));
 

@@ -44,16 +44,12 @@ std::string step_text(const LessonPlayer& player) {
 int lesson_verb(const QStringList& arguments) {
   Options options(
       "Usage: gpulab lesson [NUMBER or FILE] [OPTIONS]\n\nPlays a lesson as text, to try it before a "
-      "lecture. Without one, "
-      "lists those that come with gpulab.",
+      "lecture. Without one, lists those that come with gpulab.",
       {{"recorded", "Play from its recorded results, also where there is a GPU."},
        {"record", "Write the lesson with these results in it, so that it plays without a GPU.", "FILE"},
        {"trust", "Run the kernels whose code is inside the file."}});
   options.parse(arguments, 1);
-  if (options.has("help")) {
-    print(options.help());
-    return exit_ok;
-  }
+  if (options.answer_help()) return exit_ok;
   if (options.words().isEmpty()) {
     for (const QString& path : shipped_lessons())
       print(padded(QFileInfo(path).completeBaseName().toStdString(), 28) + shipped_title(path) + "\n");
@@ -65,10 +61,11 @@ int lesson_verb(const QStringList& arguments) {
     for (LessonStep& step : lesson.steps) step.recorded = nullptr;
   }
   Lab lab(options.engine_command());
+  bool withheld = false;
   lab.set_consent([&](const UserKernel& kernel) {
-    if (!options.has("trust"))
-      complain(kernel.name + " is code inside the file, and is not run without --trust");
-    return options.has("trust");
+    withheld = !options.has("trust");
+    if (withheld) complain(kernel.name + " is code inside the file, and is not run without --trust");
+    return !withheld;
   });
   wait_for_engine(lab.client());
   LessonPlayer player(lab);
@@ -84,16 +81,19 @@ int lesson_verb(const QStringList& arguments) {
     if (!player.problem().isEmpty()) complain(player.problem().toStdString());
     if (!player.results())
       return player.problem().startsWith("GPU device not found") ? exit_no_gpu : exit_failed;
-    const std::string text = step_text(player);
-    print(text);
-    whole = whole && text.find(missing_figure) == std::string::npos;
+    print(step_text(player));
+    if (player.shared_the_gpu() && !step.runs.empty())
+      complain("another process used the GPU while this step was timed");
+    // A recording that stands in for a failed run is no measurement, unless the run was refused on purpose.
+    const bool stood_in = !player.problem().isEmpty() && !withheld;
+    whole = whole && !stood_in && !lacks_figures(step, *player.results());
     if (!step.runs.empty())
       step.recorded = recording_of(*player.results(), player.needs_tensors(), "gpulab lesson --record");
     player.next();
     player.next();
   }
   if (options.has("record")) write_output(options.text("record"), lesson_json(lesson));
-  if (!whole) complain("the results lack some of the lesson's figures");
+  if (!whole) complain("some of the lesson's figures could not be measured");
   return whole ? exit_ok : exit_failed;
 }
 

@@ -54,10 +54,7 @@ int list_verb(const QStringList& arguments) {
       "Usage: gpulab list [OPTIONS]\n\nShows the workloads, with their parameters, presets and variants.",
       {json_option()});
   options.parse(arguments, 0);
-  if (options.has("help")) {
-    print(options.help());
-    return exit_ok;
-  }
+  if (options.answer_help()) return exit_ok;
   Client client(options.engine_command());
   wait_for_engine(client);
   if (options.has("json")) write_output(options.text("json"), catalog_json(client.workloads()));

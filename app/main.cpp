@@ -2,12 +2,14 @@
 #include <QRegularExpression>
 #include <map>
 
+#include "app/affinity.hpp"
 #include "app/terminal.hpp"
 #include "app/verbs.hpp"
 #include "compute/core/errors.hpp"
 
 int main(int argc, char** argv) {
   using namespace gpulab;
+  restore_affinity();
   try {
     QCoreApplication::setOrganizationName("gpulab");
     QCoreApplication::setApplicationName("gpulab");
@@ -33,6 +35,9 @@ int main(int argc, char** argv) {
     return verb->second(arguments.mid(1));
   } catch (const InputError& error) {
     complain(error.what());
+    return exit_bad_input;
+  } catch (const std::bad_alloc&) {
+    complain("there is not enough memory for that; choose a smaller size");
     return exit_bad_input;
   } catch (const std::exception& error) {
     complain(error.what());

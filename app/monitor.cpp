@@ -100,10 +100,7 @@ int monitor_verb(const QStringList& arguments) {
        {"csv", "Write a row for each GPU and reading to FILE, or only to standard output with '-'.",
         "FILE"}});
   options.parse(arguments, 0);
-  if (options.has("help")) {
-    print(options.help());
-    return exit_ok;
-  }
+  if (options.answer_help()) return exit_ok;
   const double interval = options.has("interval")
                               ? options.number("interval", shortest_interval, longest_interval)
                               : Monitor::default_interval;

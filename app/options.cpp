@@ -2,7 +2,9 @@
 
 #include <QProcess>
 
+#include "app/terminal.hpp"
 #include "compute/core/errors.hpp"
+#include "compute/core/files.hpp"
 #include "compute/core/text.hpp"
 
 namespace gpulab {
@@ -28,6 +30,33 @@ void Options::parse(const QStringList& arguments, int most_words) {
     if (!option.valueName().isEmpty() && parser_.values(name).contains("")) {
       throw InputError(("--" + name + ": the value is empty; give " + option.valueName()).toStdString());
     }
+  }
+}
+
+bool Options::answer_help() const {
+  if (has("help")) print(help());
+  return has("help");
+}
+
+void Options::require_destinations(const QStringList& names, const QStringList& inputs) const {
+  QStringList earlier;
+  for (const QString& name : names) {
+    if (!has(name)) continue;
+    const std::string path = text(name);
+    const auto refuse = [&](const QString& format, const QString& other) {
+      throw InputError(format.arg(other, name, parser_.value(name)).toStdString());
+    };
+    for (const QString& other : earlier) {
+      if (path == text(other) || same_file(path, text(other)))
+        refuse("--%1 and --%2 both go to '%3'; give each its own file", other);
+    }
+    earlier.push_back(name);
+    if (path == "-") continue;
+    for (const QString& input : inputs) {
+      if (same_file(path, input.toStdString()))
+        refuse("--%2: %3 would replace the input %1; choose another name", input);
+    }
+    require_writable(path);
   }
 }
 

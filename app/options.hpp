@@ -17,6 +17,12 @@ class Options {
   /// Throws InputError, also for more than `most_words` arguments that are not options.
   void parse(const QStringList& arguments, int most_words);
 
+  /// Prints the help if it was asked for, and says whether it was.
+  bool answer_help() const;
+  /// Throws InputError if the file of one of these options cannot be written, or would replace another of
+  /// them or one of `inputs`. So no work is wasted on a mistyped path.
+  void require_destinations(const QStringList& names, const QStringList& inputs) const;
+
   /// False also for an option that the verb does not have.
   bool has(const QString& name) const;
   std::string text(const QString& name) const { return parser_.value(name).toStdString(); }

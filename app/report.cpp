@@ -5,7 +5,6 @@
 #include "app/terminal.hpp"
 #include "app/verbs.hpp"
 #include "compute/core/errors.hpp"
-#include "compute/core/files.hpp"
 #include "ui/export/report.hpp"
 
 namespace gpulab {
@@ -13,23 +12,18 @@ namespace gpulab {
 int report_verb(const QStringList& arguments) {
   Options options(
       "Usage: gpulab report FILE.json --html OUT.html\n\nWrites one self-contained page of a results file: "
-      "charts, tables, "
-      "difference maps, machine and method. For the maps, the compared variants run once more if this "
+      "charts, tables, difference maps, machine and method. For the maps, the compared variants run once "
+      "more if this "
       "machine can run them.",
       {{"html", "Write the page to this file, or to standard output with '-'.", "OUT.html"}});
   options.parse(arguments, 1);
-  if (options.has("help")) {
-    print(options.help());
-    return exit_ok;
-  }
+  if (options.answer_help()) return exit_ok;
   if (options.words().isEmpty() || !options.has("html"))
     throw InputError(
         "report: name a results file and a page, as in 'gpulab report results.json --html report.html'");
   const std::string page = options.text("html");
   const auto record = std::make_shared<const Record>(read_record(options.words()[0]));
-  if (std::error_code unknown; std::filesystem::equivalent(page, options.words()[0].toStdString(), unknown))
-    throw InputError("--html: " + page + " is the results file itself; choose another name");
-  if (page != "-") require_writable(page);
+  options.require_destinations({"html"}, options.words());
 
   Lab lab(options.engine_command());
   try {

@@ -13,8 +13,7 @@ namespace {
 Request naming_stranded_variants(Request request, const std::vector<WorkloadInfo>& workloads) {
   const WorkloadInfo* workload = find_by(workloads, &WorkloadInfo::id, request.workload);
   if (workload == nullptr) return request;
-  const Preset* preset = request.preset.empty() ? workload->presets.data()
-                                                : find_by(workload->presets, &Preset::name, request.preset);
+  const Preset* preset = preset_of(request, *workload);
   if (preset != nullptr && request.variants.empty() && is_stranded(*preset, *workload, request))
     request.variants = preset->variants;
   return request;
@@ -43,10 +42,9 @@ int run_verb(const QStringList& arguments) {
   if (options.has("ceilings") && campaign.is_possible(named, inputs)) campaign.measure_ceilings(request);
   if (campaign.refused()) return campaign.finish(request);
   campaign.run(named, inputs, [&](const Run& run) {
-    if (campaign.prints_text())
-      print((campaign.runs().size() > 1 ? "\n\n" : "") + run_text(run, campaign.client().environment()));
+    campaign.say((campaign.runs().size() > 1 ? "\n\n" : "") + run_text(run, campaign.client().environment()));
   });
-  if (campaign.runs().size() > 1 && campaign.prints_text()) print("\n\n" + series_text(campaign.runs()));
+  if (campaign.runs().size() > 1) campaign.say("\n\n" + series_text(campaign.runs()));
   return campaign.finish(request);
 }
 

@@ -27,8 +27,7 @@ QList<QCommandLineOption> workload_options() {
              {"variant", "Run only these, however slow they are. Default: all that can run.", "ID,ID"},
              {"input",
               "Take an input from a .npy file, a picture or a folder of them. Several pictures for one name "
-              "are a "
-              "batch.",
+              "are a batch.",
               "NAME=FILE"},
              {"outputs", "Write each variant's outputs to DIR as .npy files.", "DIR"},
              {"kernel", "Compile this CUDA file, and grade it as one more variant; repeatable.", "FILE.cu"},
@@ -81,6 +80,8 @@ static std::vector<UserKernel> read_kernels(const Options& options, const std::s
 }
 
 Request workload_request(const Options& options) {
+  if (options.has("growth") && options.has("outputs"))
+    throw InputError("--growth keeps no outputs; leave --outputs out, or use --once");
   Request request = measuring_request(options);
   request.workload = options.words().value(0).toStdString();
   request.preset = options.text("preset");

@@ -12,14 +12,10 @@ namespace gpulab {
 int suite_verb(const QStringList& arguments) {
   Options options(
       "Usage: gpulab suite [OPTIONS]\n\nMeasures the machine's ceilings, runs every classic preset, and "
-      "grades "
-      "each line as pass, warn or fail.",
+      "grades each line as pass, warn or fail.",
       measuring_options());
   options.parse(arguments, 0);
-  if (options.has("help")) {
-    print(options.help());
-    return exit_ok;
-  }
+  if (options.answer_help()) return exit_ok;
   const Request common = measuring_request(options);
   Campaign campaign(options);
   for (const Request& request : suite_requests(common, campaign.client().workloads())) {
@@ -30,11 +26,11 @@ int suite_verb(const QStringList& arguments) {
     campaign.measure_ceilings(request);
     if (campaign.refused()) return campaign.finish(common);
   }
-  if (campaign.prints_text() && !campaign.runs().empty()) {
+  if (!campaign.runs().empty()) {
     const Results results = campaign.results();
     const auto lines = suite_summary(results, recorded_results());
-    print("Everything on " + devices_of(results.runs.back(), results.environment) + "\n\n" +
-          headline_text(suite_headline(lines)) + sheet_text(suite_sheet(lines)));
+    campaign.say("Everything on " + devices_of(results.runs.back(), results.environment) + "\n\n" +
+                 headline_text(suite_headline(lines)) + sheet_text(suite_sheet(lines)));
   }
   return campaign.finish(common);
 }

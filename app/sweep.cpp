@@ -29,8 +29,7 @@ int sweep_verb(const QStringList& arguments) {
                                 "KEY=VALUES");
   Options options(
       "Usage: gpulab sweep WORKLOAD --over KEY=V1,V2,... [OPTIONS]\n\nOne run for each value, and from what "
-      "size "
-      "the GPU pays. Sizes that do not fit or would take too long are skipped.",
+      "size the GPU pays. Sizes that do not fit or would take too long are skipped.",
       QList{over} + workload_options());
   options.parse(arguments, 1);
   Request request = workload_request(options);
@@ -45,8 +44,7 @@ int sweep_verb(const QStringList& arguments) {
   if (campaign.is_possible(request, inputs) && options.has("ceilings")) campaign.measure_ceilings(request);
   if (campaign.refused()) return campaign.finish(request);
   campaign.run(request, inputs);
-  if (!campaign.runs().empty() && campaign.prints_text())
-    print(sweep_text(campaign.runs(), campaign.client().environment()));
+  if (!campaign.runs().empty()) campaign.say(sweep_text(campaign.runs(), campaign.client().environment()));
   return campaign.finish(request);
 }
 

@@ -70,7 +70,7 @@ InterruptHandler::InterruptHandler(const std::function<void()>& handler)
   set_interrupt_action([](int /*signal*/) { eventfd_write(interrupt_descriptor(), 1); });
   QObject::connect(&notifier_, &QSocketNotifier::activated, [this, handler] {
     notifier_.setEnabled(false);
-    set_interrupt_action(SIG_DFL);
+    std::signal(SIGINT, SIG_DFL);  // Not SIGTERM, which timeout(1) always sends twice.
     handler();
   });
 }

@@ -20,7 +20,7 @@ void show_progress(const QString& text);
 /// Starts the client's engine and waits for it. Throws std::runtime_error if there is none.
 void wait_for_engine(Client& client);
 
-/// While it lives, the first Ctrl-C or SIGTERM calls `handler` from the event loop. A second one ends the
+/// While it lives, the first Ctrl-C or SIGTERM calls `handler` from the event loop. A second Ctrl-C ends the
 /// program.
 class InterruptHandler {
  public:

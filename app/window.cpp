@@ -1,6 +1,7 @@
 #include <QApplication>
 #include <QFileInfo>
 #include <QIcon>
+#include <QScreen>
 
 #include "app/options.hpp"
 #include "app/terminal.hpp"
@@ -54,6 +55,9 @@ int open_window(const QStringList& arguments) {
   const QApplication application(argc, argv.data());
   QApplication::setWindowIcon(QIcon(":/icon.png"));
   MainWindow window(options.engine_command());
+  // On a low screen, the title bar would push the status bar and its Stop out of sight.
+  if (window.height() >= window.screen()->availableSize().height())
+    window.setWindowState(Qt::WindowMaximized);
   window.show();
   window.open(options.words());
   return QApplication::exec();

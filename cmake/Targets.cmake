@@ -6,6 +6,9 @@ target_compile_options(gpulab_options INTERFACE
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   # GCC 12 sees overlapping copies in every "text" + std::string (its bug 105329).
   target_compile_options(gpulab_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-restrict>)
+elseif(CMAKE_CXX_COMPILER_ID STREQUAL GNU)
+  # Later ones suspect every function that takes a temporary and returns a reference, whatever that refers to.
+  target_compile_options(gpulab_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-Wno-dangling-reference>)
 endif()
 if(GPULAB_WERROR)
   target_compile_options(gpulab_options INTERFACE
@@ -43,11 +46,14 @@ function(gpulab_library name folder)
     list(FILTER sources EXCLUDE REGEX ${arg_EXCEPT})
   endif()
   add_library(${name} STATIC ${sources})
+  # CMake batches CUDA files only from 3.31 on, and every version must build the same.
+  list(FILTER sources INCLUDE REGEX "\\.cu$")
+  set_source_files_properties(${sources} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   target_link_libraries(${name} PUBLIC gpulab_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
 endfunction()
 
 # Variants of one workload reuse names such as block_threads, and workloads have a namespace each. So a batch
-# takes one file from each folder. CMake's own batches would not, and leave CUDA out.
+# takes one file from each folder. CMake's own batches would not.
 function(gpulab_batch_across_folders target)
   set_target_properties(${target} PROPERTIES UNITY_BUILD OFF)
   if(NOT GPULAB_UNITY)

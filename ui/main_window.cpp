@@ -107,6 +107,8 @@ void MainWindow::connect_lab() {
   connect(&results_->suite(), &SuitePage::suite_requested, this, &MainWindow::run_everything);
   connect(&results_->scaling(), &ScalingPage::sweep_requested, this,
           [this](const Request& sweep) { start({{sweep, form_->workload()->files()}}); });
+  // Comparing would disturb the timing.
+  connect(&lab_, &Lab::timing_began, this, [this] { results_->differences().inspector().stop(); });
   connect(&lab_, &Lab::run_started, history_, &HistoryPanel::select);
   connect(&lab_, &Lab::busy_changed, this, &MainWindow::refresh_activity);
   connect(&lab_, &Lab::failed, this,
@@ -130,7 +132,10 @@ void MainWindow::connect_files() {
   connect(inspector, &Inspector::busy_changed, this, &MainWindow::refresh_activity);
   connect(inspector, &Inspector::told, this, &MainWindow::tell);
   connect(&files_, &FileJobs::activity_changed, this, &MainWindow::refresh_activity);
-  connect(&files_, &FileJobs::failed, results_, &ResultsArea::show_error);
+  connect(&files_, &FileJobs::failed, this, [this](const QString& why) {
+    closes_when_saved_ = false;
+    results_->show_error(why);
+  });
   connect(&outputs_, &OutputSaver::failed, results_, &ResultsArea::show_error);
   connect(&files_, &FileJobs::saved, this, [this](const QString& path) {
     preferences_.last_folder = QFileInfo(path).absolutePath();
@@ -140,6 +145,7 @@ void MainWindow::connect_files() {
     const QString shown = activity_->currentMessage();
     tell(path.endsWith(".json") && shown.startsWith("Saved ") && !shown.contains(path) ? shown + ", " + path
                                                                                        : "Saved " + path);
+    if (closes_when_saved_) close();
   });
   connect(&files_, &FileJobs::results_opened, this, &MainWindow::show_opened);
   connect(&results_->compare(), &ComparePage::file_requested, this, &MainWindow::ask_for_results_to_compare);
@@ -154,6 +160,12 @@ void MainWindow::on_form_built() {
 }
 
 void MainWindow::open(const QStringList& paths, const std::string& input) {
+  const auto is_light = [](const QString& path) { return path.endsWith(".json") || path.endsWith(".cu"); };
+  if (lab_.timing() && !std::ranges::all_of(paths, is_light)) {
+    tell("It will open when the run is over, so that reading it does not disturb the timing.");
+    lab_.when_quiet(this, [=, this] { open(paths, input); });
+    return;
+  }
   const auto inputs =
       form_->workload() != nullptr ? form_->workload()->info().inputs : std::vector<TensorInfo>();
   files_.open(paths, [=, this](std::vector<InputFile> files) -> std::function<void()> {
@@ -213,12 +225,11 @@ void MainWindow::run_everything() {
 }
 
 void MainWindow::start(const std::vector<Lab::Part>& parts, const std::string& name) {
-  if (report_) {  // Its drawing would disturb the timing.
+  if (report_) {  // It needs the engine for its maps.
     tell("A report is being made. Wait for it, or stop it.");
     return;
   }
   results_->show_error({});
-  results_->differences().inspector().stop();  // So would this.
   lab_.run(parts, name);
 }
 
@@ -245,7 +256,7 @@ void MainWindow::refresh_activity() {
   } else if (report_) {
     return;  // It tells its own progress.
   } else if (lab_.busy()) {
-    activity_->show_activity(lab_.client().state().stopped ? "Stopping" : "Starting", -1);
+    activity_->show_activity(lab_.client().state().run.stopped ? "Stopping" : "Starting", -1);
   } else if (lab_.client().starting()) {
     activity_->show_activity("Waiting for the engine", -1);
   } else if (results_->differences().inspector().busy()) {
@@ -256,6 +267,11 @@ void MainWindow::refresh_activity() {
 }
 
 void MainWindow::closeEvent(QCloseEvent* event) {
+  closes_when_saved_ = files_.saving();
+  if (closes_when_saved_) {  // If the disk refuses, the window stays to say so.
+    event->ignore();
+    return;
+  }
   presenting_->setChecked(false);
   preferences_.geometry = saveGeometry();
   preferences_.columns = columns_->saveState();

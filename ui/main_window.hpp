@@ -116,6 +116,7 @@ class MainWindow : public QMainWindow {
   /// The history's id for each of a lesson's results that has been shown.
   std::map<std::weak_ptr<const Record>, QString, std::owner_less<>> lesson_ids_;
   bool showing_lesson_ = false;
+  bool closes_when_saved_ = false;
   /// What to go back to after presenting.
   QByteArray geometry_before_;
   QByteArray columns_before_;

@@ -3,7 +3,7 @@
 #include <QRegularExpression>
 
 #include "compute/client/outputs.hpp"
-#include "compute/core/table.hpp"
+#include "compute/core/results_csv.hpp"
 #include "ui/dialogs.hpp"
 #include "ui/export/report.hpp"
 #include "ui/inspector/differences_page.hpp"

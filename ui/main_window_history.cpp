@@ -225,6 +225,10 @@ void MainWindow::ask_to_save_results() {
 }
 
 void MainWindow::ask_to_save_all() {
+  if (store_.loading()) {
+    tell("The history is still being read. Try again in a moment.");
+    return;
+  }
   std::vector<RecordPtr> all;
   for (int row = lab_.history().rowCount() - 1; row >= 0; --row) {
     const RecordPtr record = lab_.history().at(row);

@@ -76,6 +76,7 @@ ResultsArea::ResultsArea(Lab& lab, const RequestForm& form)
   connect(&lab, &Lab::busy_changed, this, [this] {
     scaling_->set_running(lab_.running());
     if (!lab_.running()) suite_->set_starting(false);
+    if (shown_ && !lab_.timing()) refresh_differences();
   });
   connect(parts_, &QComboBox::activated, this, &ResultsArea::show_run);
   connect(tabs_, &QTabWidget::currentChanged, this, &ResultsArea::refresh_timings);

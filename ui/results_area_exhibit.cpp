@@ -8,7 +8,7 @@
 #include "ui/inspector/check_summary.hpp"
 #include "ui/inspector/differences_page.hpp"
 #include "ui/models/record_text.hpp"
-#include "ui/pages/content_page.hpp"
+#include "ui/pages/compare_page.hpp"
 #include "ui/pages/table_view.hpp"
 #include "ui/panels/machine_page.hpp"
 #include "ui/panels/monitor_page.hpp"
@@ -52,6 +52,9 @@ Exhibit ResultsArea::exhibit() const {
       exhibit.tables.clear();
     }
   }
+  const bool about_the_record = page != compare_ && page != monitor_ && !(on_differences() && shows_files_);
+  if (shown_ && about_the_record && (shown_->whole->running || shown_->whole->run().stopped))
+    exhibit.caption.subject += shown_->whole->running ? " (unfinished)" : " (stopped early)";
   return exhibit;
 }
 

@@ -83,7 +83,8 @@ void ResultsArea::refresh_differences() {
   if (!on_differences() || !std::exchange(differences_stale_, false)) return;
   if (!shown_) {
     preview_form();
-  } else if (part()->running) {
+  } else if (part()->running || lab_.timing()) {
+    differences_stale_ = true;
     differences_->show_message(
         "The differences will appear when the run is over,\nso that comparing does not disturb the timing.");
   } else {

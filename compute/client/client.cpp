@@ -32,14 +32,14 @@ void Client::switch_engine(const QStringList& command) {
   link_.set_command(command);
   greeted_ = status_asked_ = false;
   switched_ = true;
-  state_.stopped = busy();
+  state_.run.stopped = busy();
   if (busy()) finish();
   start_engine();
 }
 
 void Client::stop_waiting() {
   if (!starting() || !link_.is_remote()) return;
-  state_.stopped = busy();
+  state_.run.stopped = busy();
   on_lost("had not answered when you stopped waiting");
 }
 
@@ -86,8 +86,8 @@ void Client::send_start() {
 }
 
 void Client::stop() {
-  if (!busy() || state_.stopped) return;
-  state_.stopped = true;
+  if (!busy() || state_.run.stopped) return;
+  state_.run.stopped = true;
   link_.send({run_id_, message::Stop{}});
   stop_timer_.start();
 }
@@ -123,7 +123,7 @@ void Client::on_hello(const message::Hello& hello) {
       names_of(hello.environment.gpus, &GpuInfo::uuid) != names_of(environment().gpus, &GpuInfo::uuid);
   if (moved && busy() && !state_.jobs.empty()) {
     link_.send({run_id_, message::Stop{}});
-    state_.stopped = true;
+    state_.run.stopped = true;
     state_.refusal = {message::Refused::Cause::Failure,
                       "the engine came back on other devices, so the run ends here"};
     finish();
@@ -143,10 +143,9 @@ void Client::on_hello(const message::Hello& hello) {
 void Client::on_run_message(const Message& message) {
   if (const auto* started = std::get_if<message::Started>(&message.body)) {
     if (state_.jobs.empty()) {
-      auto kernels =
-          std::move(state_.run.request.kernels);  // The engine's copy does not say which are trusted.
-      state_.run = started->run;
-      state_.run.request.kernels = std::move(kernels);
+      Run own = std::exchange(state_.run, started->run);
+      state_.run.request.kernels = std::move(own.request.kernels);  // The engine's copy lacks `trusted`.
+      state_.run.stopped = own.stopped;
     }
     state_.jobs = started->jobs;
     emit updated();
@@ -190,7 +189,7 @@ void Client::on_lost(const QString& how) {
   status_asked_ = false;
   const QString why = "the engine " + how;
   const bool had_worked = std::exchange(greeted_, false);
-  if (busy() && !state_.stopped && current_job_ >= 0) {
+  if (busy() && !state_.run.stopped && current_job_ >= 0) {
     give_up_jobs(static_cast<std::size_t>(current_job_) + 1, Status::Failed, why.toStdString());
     emit updated();
   }
@@ -203,10 +202,10 @@ void Client::on_lost(const QString& how) {
                           : why);
   }
   // Without a step forward since the last start, another engine would only die at the same place.
-  if (busy() && !state_.stopped && state_.run.measurements.size() > measured_before_this_engine_) {
+  if (busy() && !state_.run.stopped && state_.run.measurements.size() > measured_before_this_engine_) {
     send_start();
   } else if (busy()) {
-    if (!state_.stopped) state_.refusal = {message::Refused::Cause::Failure, why.toStdString()};
+    if (!state_.run.stopped) state_.refusal = {message::Refused::Cause::Failure, why.toStdString()};
     finish();
   }
   watch_for_silence();
@@ -224,6 +223,13 @@ void Client::give_up_jobs(std::size_t end, Status status, const std::string& rea
 }
 
 void Client::finish() {
+  const Request& request = state_.run.request;
+  if (state_.refusal && state_.jobs.empty() && request.in_suite && request.mode != Mode::Ceilings) {
+    // It still gets its line in the suite's summary.
+    const bool failed = state_.refusal->cause == message::Refused::Cause::Failure;
+    state_.jobs = {{"every variant", "cpu"}};
+    give_up_jobs(1, failed ? Status::Failed : Status::Skipped, state_.refusal->reason);
+  }
   give_up_jobs(state_.jobs.size(), state_.refusal ? Status::Failed : Status::Cancelled,
                state_.refusal ? state_.refusal->reason : "stopped");
   run_id_ = 0;

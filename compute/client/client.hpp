@@ -18,9 +18,14 @@ struct RunState {
   std::map<std::string, Tensors> tensors;
   /// Why it did not start, or could not go on.
   std::optional<message::Refused> refusal;
-  bool stopped = false;
   /// Of the request's kernels, by variant.
   std::map<std::string, Compilation> compilations{};
+
+  /// Null if it is not held.
+  const Tensor* tensor(const std::string& source, const std::string& name) const {
+    const auto held = tensors.find(source);
+    return held != tensors.end() && held->second.contains(name) ? &held->second.at(name) : nullptr;
+  }
 };
 
 /// Supervises an engine. If it dies or hangs in a variant, that variant is marked as failed, and a new

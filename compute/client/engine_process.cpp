@@ -28,8 +28,12 @@ EngineProcess::~EngineProcess() {
 
 void EngineProcess::start(const QStringList& command) {
   process_ = new QProcess(this);
-  // Ctrl-C reaches the whole process group. The engine must live on, to hand over what has finished.
-  process_->setChildProcessModifier([] { std::signal(SIGINT, SIG_IGN); });
+  // Ctrl-C and timeout(1) reach the whole process group. The engine must live on, to hand over what has
+  // finished.
+  process_->setChildProcessModifier([] {
+    std::signal(SIGINT, SIG_IGN);
+    std::signal(SIGTERM, SIG_IGN);
+  });
   connect(process_, &QProcess::readyReadStandardOutput, this, &EngineProcess::read_messages);
   connect(process_, &QProcess::readyReadStandardError, this, &EngineProcess::read_log);
   connect(process_, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
@@ -62,10 +66,12 @@ void EngineProcess::read_messages() {
   try {
     decoder_.feed(std::as_bytes(std::span(bytes.constData(), static_cast<std::size_t>(bytes.size()))));
   } catch (const ProtocolError& error) {
-    fault = error.what();
+    fault = QString("could not be understood: ") + error.what();
+  } catch (const std::bad_alloc&) {
+    fault = "sent a result that does not fit in this machine's memory";
   }
   while (const auto message = decoder_.next()) emit received(*message);
-  if (!fault.isEmpty()) end("could not be understood: " + fault);
+  if (!fault.isEmpty()) end(fault);
 }
 
 void EngineProcess::read_log() {

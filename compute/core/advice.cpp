@@ -85,9 +85,9 @@ void advise_on_gpu(const Run& run, const Measurement& gpu, const Environment& en
 std::vector<std::string> advice(const Run& run, const Environment& environment) {
   std::vector<std::string> lines;
   const Contenders sides = contenders(run);
-  if (sides.gpu != nullptr && sides.gpu->timed()) advise_on_gpu(run, *sides.gpu, environment, lines);
+  if (is_timed(sides.gpu)) advise_on_gpu(run, *sides.gpu, environment, lines);
   for (const auto* side : {sides.gpu, sides.cpu}) {
-    if (side == nullptr || !side->timed() || !side->first_call) continue;
+    if (!is_timed(side) || !side->first_call) continue;
     const double ratio = *side->first_call / side->kernel->median;
     if (ratio > slow_first_call) {
       lines.push_back("The first call of " + run.label(*side) + " took " + format_seconds(*side->first_call) +
@@ -96,7 +96,7 @@ std::vector<std::string> advice(const Run& run, const Environment& environment) 
     }
   }
   const auto& caches = environment.cpu.cache_bytes;
-  if (sides.cpu != nullptr && sides.cpu->timed() && !caches.empty() &&
+  if (is_timed(sides.cpu) && !caches.empty() &&
       run.working_set <= static_cast<double>(caches.rbegin()->second)) {
     lines.push_back("The data (" + format_bytes(run.working_set) + ") fits in the CPU's " +
                     caches.rbegin()->first +

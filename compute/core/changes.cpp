@@ -3,6 +3,7 @@
 #include <array>
 #include <list>
 
+#include "compute/core/limits.hpp"
 #include "compute/core/roofline.hpp"
 #include "compute/core/table.hpp"
 #include "compute/core/text.hpp"
@@ -95,6 +96,12 @@ std::vector<const Run*> pair_runs(const std::vector<Run>& before, const std::vec
   return partners;
 }
 
+/// It has no time, so the slowdown is certain only if the old time was far within the limit.
+bool became_too_slow(const Measurement& before, const Measurement& after, const Request& request) {
+  return before.timed() && after.status == Status::Skipped && after.reason.starts_with(too_slow_opening) &&
+         2 * before.kernel->median < slowest_call(request, after.serial);
+}
+
 void compare_runs(const Run& old_run, const Run& new_run, Changes& changes) {
   add_differences(changes.machine, run_facts(old_run), run_facts(new_run));
   const auto ran = [](const Measurement& m) { return m.status == Status::Ok || m.status == Status::Failed; };
@@ -104,7 +111,9 @@ void compare_runs(const Run& old_run, const Run& new_run, Changes& changes) {
   }
   std::vector<std::string> only_new;
   for (const Measurement& m : new_run.measurements) {
-    if (!ran(m)) continue;
+    const auto known = earlier.find(new_run.label(m));
+    const bool too_slow = known != earlier.end() && became_too_slow(*known->second, m, new_run.request);
+    if (!ran(m) && !too_slow) continue;
     const auto partner = earlier.extract(new_run.label(m));
     if (!partner) {
       only_new.push_back(new_run.label(m));
@@ -114,6 +123,8 @@ void compare_runs(const Run& old_run, const Run& new_run, Changes& changes) {
     VariantChange& change = changes.variants.emplace_back(VariantChange{&old_run, &new_run, &before, &m});
     if (m.faulty() && !before.faulty()) {
       change.kernel.trend = change.end_to_end.trend = Trend::Broken;
+    } else if (too_slow) {
+      change.kernel.trend = change.end_to_end.trend = Trend::Slower;
     } else if (m.timed() && before.timed()) {
       change.kernel = shift_between(*before.kernel, *m.kernel, changes.least_effect);
       change.end_to_end = shift_between(*before.end_to_end, *m.end_to_end, changes.least_effect);
@@ -155,6 +166,7 @@ std::string shift_text(const Shift& shift) {
   if (shift.trend == Trend::Same) return "the same";
   if (shift.trend == Trend::Broken || shift.trend == Trend::Untimed) return to_string(shift.trend);
   const double ratio = shift.ratio.median;
+  if (ratio == 0) return "now too slow to time";
   const std::string size = ratio > 1 ? format_ratio(ratio) + " faster" : format_ratio(1 / ratio) + " slower";
   return shift.trend == Trend::Unclear ? "unclear (" + size + "?)" : size;
 }
@@ -211,12 +223,9 @@ Headline changes_headline(const Changes& changes) {
 
 Sheet changes_sheet(const Changes& changes) {
   Sheet sheet{{{"run"}, {"variant"}, {"old", true}, {"new", true}, {"kernel"}, {"end to end"}}};
-  const auto time = [](const Measurement& m) {
-    return m.timed() ? format_seconds(m.kernel->median) : outcome_word(m);
-  };
   for (const VariantChange& change : changes.variants) {
     sheet.rows.push_back({title_of(*change.new_run), change.new_run->label(*change.after),
-                          time(*change.before), time(*change.after), shift_text(change.kernel),
+                          time_cell(change.before), time_cell(change.after), shift_text(change.kernel),
                           shift_text(change.end_to_end)});
   }
   return sheet;

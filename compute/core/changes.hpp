@@ -25,7 +25,7 @@ inline constexpr double default_least_effect = 0.05;
 
 struct Shift {
   Trend trend = Trend::Untimed;
-  /// The old time over the new: above 1 is faster.
+  /// The old time over the new: above 1 is faster. 0 if either side has no time.
   Interval ratio{};
   /// Two-sided, from the Mann-Whitney U test.
   double p_value = 1;

@@ -37,6 +37,13 @@ std::string command_line(const Request& request) {
     }
   }
   for (const UserKernel& kernel : request.kernels) option("--kernel", kernel.name + ".cu");
+  if (request.kernels.size() == 1) {  // These options hold for all kernels, so several rely on their files.
+    const UserKernel& kernel = request.kernels[0];
+    option("--block", kernel.block);
+    option("--grid", kernel.grid);
+    if (!kernel.fma) words.emplace_back("--no-fma");
+    if (kernel.fast_math) words.emplace_back("--fast-math");
+  }
   if (request.unsynchronised) words.emplace_back("--unsynchronised");
   if (!request.variants.empty()) option("--variant", join(request.variants, ","));
   for (const auto& device : request.devices) option("--device", device);

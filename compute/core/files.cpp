@@ -5,7 +5,9 @@
 
 #include <array>
 #include <cerrno>
+#include <charconv>
 #include <filesystem>
+#include <optional>
 #include <system_error>
 
 #include "compute/core/descriptor.hpp"
@@ -21,10 +23,25 @@ namespace fs = std::filesystem;
   throw InputError(path + ": cannot be " + action + ": " + std::generic_category().message(error));
 }
 
-/// Devices and pipes, such as /dev/stdout, must be written in place.
+/// The open descriptor that a name such as /dev/stdout stands for. Opening it anew would lose its place in a
+/// file.
+std::optional<int> own_descriptor(const std::string& path) {
+  if (path == "/dev/stdout") return STDOUT_FILENO;
+  if (path == "/dev/stderr") return STDERR_FILENO;
+  for (const std::string_view folder : {"/dev/fd/", "/proc/self/fd/"}) {
+    int number = 0;
+    const char* end = path.data() + path.size();
+    if (path.size() > folder.size() && path.starts_with(folder) &&
+        std::from_chars(path.data() + folder.size(), end, number).ptr == end)
+      return number;
+  }
+  return std::nullopt;
+}
+
+/// Devices and pipes must be written in place.
 bool is_stream(const std::string& path) {
   std::error_code ignored;
-  return fs::is_other(path, ignored);
+  return own_descriptor(path) || fs::is_other(path, ignored);
 }
 
 fs::path behind_links(const std::string& path) {
@@ -70,12 +87,19 @@ void require_writable(const std::string& path) {
   if (access(target.parent_path().c_str(), W_OK) != 0) refuse(path, "written", errno);
 }
 
+bool same_file(const std::string& one, const std::string& other) {
+  std::error_code unknown;
+  return !is_stream(one) && (behind_links(one) == behind_links(other) || fs::equivalent(one, other, unknown));
+}
+
 void write_file(const std::string& path, std::initializer_list<std::string_view> parts) {
   require_writable(path);
   const bool in_place = is_stream(path);
   const std::string target = behind_links(path);
   const std::string draft = in_place ? path : target + ".part" + std::to_string(getpid());
-  const int descriptor = open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  const auto own = own_descriptor(path);
+  const int descriptor = own ? fcntl(*own, F_DUPFD_CLOEXEC, 0)
+                             : open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
   if (descriptor < 0) refuse(path, "written", errno);
 
   bool written = true;

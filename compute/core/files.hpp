@@ -23,4 +23,7 @@ void write_file(const std::string& path, std::initializer_list<std::string_view>
 /// Throws what write_file would for a bad folder, so that a long run is not wasted on a mistyped path.
 void require_writable(const std::string& path);
 
+/// Whether writing to one path would replace the other. Neither needs to exist.
+bool same_file(const std::string& one, const std::string& other);
+
 }  // namespace gpulab

@@ -15,7 +15,7 @@ void keep_faster(const Measurement*& best, const Measurement& candidate) {
 }
 
 bool timed(const Measurement* measurement) {
-  return measurement != nullptr && measurement->timed();
+  return is_timed(measurement);
 }
 
 bool too_close_to_call(const Interval& ratio) {

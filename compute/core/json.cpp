@@ -1,7 +1,6 @@
 #include "compute/core/json.hpp"
 
 #include "compute/core/headline.hpp"
-#include "compute/core/memory.hpp"
 
 namespace gpulab {
 
@@ -369,6 +368,7 @@ static void fields_of_run(Io io, Self& v) {
   io.required("measurements", v.measurements);
   io.optional("difference", v.pair);
   io.optional("report", v.report);
+  io.optional("stopped", v.stopped);
 }
 
 void to_json(Json& json, const Run& value) {
@@ -376,7 +376,7 @@ void to_json(Json& json, const Run& value) {
   fields_of_run(FieldWriter(json), value);
   // Derived, so written for scripts and never read back.
   const Contenders sides = contenders(value);
-  if (sides.cpu == nullptr || sides.gpu == nullptr || !sides.cpu->timed() || !sides.gpu->timed()) return;
+  if (!is_timed(sides.cpu) || !is_timed(sides.gpu)) return;
   json["speedup"] = {{"cpu", sides.cpu->variant},
                      {"gpu", sides.gpu->variant},
                      {"device", sides.gpu->device},
@@ -386,50 +386,6 @@ void to_json(Json& json, const Run& value) {
 
 void from_json(const Json& json, Run& value) {
   fields_of_run(FieldReader(json), value);
-}
-
-Json parse_json(std::string_view text) {
-  constexpr int deepest = 64;
-  constexpr double bytes_a_number = 32;
-  constexpr double bytes_a_container = 128;
-  // Measured before it is parsed: the library's own hook for this takes time in the square of a list's
-  // length.
-  int depth = 0;
-  double bytes = 0;
-  bool in_string = false;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    const char c = text[i];
-    if (c == '"') in_string = !in_string;
-    if (in_string && c == '\\') ++i;
-    if (in_string) continue;
-    if (c == '[' || c == '{') ++depth;
-    if (c == ']' || c == '}') --depth;
-    if (depth > deepest) throw std::invalid_argument("values are nested more than 64 deep");
-    bytes += c == ',' ? bytes_a_number : c == '[' || c == '{' || c == '"' ? bytes_a_container : 0;
-  }
-  if (bytes > 1e8 && bytes > available_host_memory()) throw std::bad_alloc();
-  return Json::parse(text);
-}
-
-std::string json_document(const Json& json) {
-  // A line for each sample would double the size, and bury the rest.
-  constexpr std::string_view samples = "\"samples\": [";
-  std::string text;
-  bool in_samples = false;
-  for (const char c : dump_json(json, 1)) {
-    if (!in_samples || (c != ' ' && c != '\n')) text += c;
-    if (c == '[' || c == ']') in_samples = text.ends_with(samples);
-  }
-  return text + "\n";
-}
-
-std::string json_fault(const std::exception& error) {
-  const std::string text = error.what();
-  return text.starts_with("[json") ? text.substr(text.find("] ") + 2) : text;
-}
-
-std::string dump_json(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
 }
 
 }  // namespace gpulab

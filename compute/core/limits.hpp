@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 
+#include "compute/core/request.hpp"
 #include "compute/core/text.hpp"
 
 // Bounds that the client and the engine both keep to.
@@ -12,13 +13,16 @@ inline constexpr int most_threads = 1024;
 inline constexpr std::size_t most_sweep_values = 200;
 
 /// A variant is skipped if one call heads past this many seconds, unless it was asked for by name.
-inline double slowest_call(double budget) {
-  return std::max(10 * budget, 2.0);
+/// One plain thread decides no grade, so the suite does not wait long for it.
+inline double slowest_call(const Request& request, bool serial) {
+  return std::max(request.in_suite && serial ? 0 : 10 * request.budget, 2.0);
 }
 
+inline constexpr const char* too_slow_opening = "one run would take about ";
+
 inline std::string too_slow_reason(double estimate, double budget) {
-  return "one run would take about " + format_seconds(estimate) + ", and the budget is " +
-         format_seconds(budget) + "; ask for it by name to wait for it";
+  return too_slow_opening + format_seconds(estimate) + ", and the budget is " + format_seconds(budget) +
+         "; ask for it by name to wait for it";
 }
 
 }  // namespace gpulab

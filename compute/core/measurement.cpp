@@ -15,6 +15,14 @@ std::string to_string(Verdict verdict) {
   return names.at(static_cast<std::size_t>(verdict));
 }
 
+void Measurement::drop_times() {
+  for (auto* timing : {&kernel, &end_to_end, &plain_copy}) timing->reset();
+  breakdown.reset();
+  unsynchronised.reset();
+  conditions.reset();
+  stages.clear();
+}
+
 std::string Run::label(const Measurement& measurement) const {
   const bool several = std::ranges::count(measurements, measurement.variant, &Measurement::variant) > 1;
   return several ? measurement.key() : measurement.variant;

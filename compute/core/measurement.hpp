@@ -129,6 +129,8 @@ struct Measurement {
   bool faulty() const { return status == Status::Failed || (check && check->verdict == Verdict::Wrong); }
   /// Unique within a run.
   std::string key() const { return variant + "@" + device; }
+  /// All that sampling found, for a result that then proves wrong.
+  void drop_times();
 };
 
 /// One line of a workload's own report.
@@ -164,10 +166,17 @@ struct Run {
   std::string name;
   /// When it began, as in "2030-01-31T12:00:00Z".
   std::string date;
+  /// Results are missing from it, or runs from the series that it ends.
+  bool stopped = false;
 
   /// The variant's id, with its device if the run has it on several.
   std::string label(const Measurement& measurement) const;
 };
+
+/// For a side that a run may lack.
+inline bool is_timed(const Measurement* measurement) {
+  return measurement != nullptr && measurement->timed();
+}
 
 /// What a results file holds.
 struct Results {

@@ -7,6 +7,7 @@
 #include <fstream>
 #include <optional>
 
+#include "compute/core/control_group.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/parameter.hpp"
 #include "compute/core/text.hpp"
@@ -29,7 +30,7 @@ std::optional<double> container_room(const std::string& folder, const std::strin
   const auto limit = read_number(folder + limit_file);
   if (!limit) return std::nullopt;
   return *limit - read_number(folder + usage_file).value_or(0) +
-         read_number(folder + "memory.stat", "inactive_file").value_or(0);
+         read_number(folder + "/memory.stat", "inactive_file").value_or(0);
 }
 
 std::optional<double> address_space_room() {
@@ -46,11 +47,11 @@ double total_host_memory() {
 
 double available_host_memory() {
   double room = 1024 * read_number("/proc/meminfo", "MemAvailable:").value_or(total_host_memory() / 1024);
-  for (const auto limit :
-       {container_room("/sys/fs/cgroup/", "memory.max", "memory.current"),
-        container_room("/sys/fs/cgroup/memory/", "memory.limit_in_bytes", "memory.usage_in_bytes"),
-        address_space_room()}) {
-    room = std::min(room, limit.value_or(room));
+  room = std::min(room, address_space_room().value_or(room));
+  for (const std::string& folder : control_group_folders("memory")) {
+    room =
+        std::min({room, container_room(folder, "/memory.max", "/memory.current").value_or(room),
+                  container_room(folder, "/memory.limit_in_bytes", "/memory.usage_in_bytes").value_or(room)});
   }
   return std::max(room, 0.0);
 }

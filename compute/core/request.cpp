@@ -1,6 +1,7 @@
 #include "compute/core/request.hpp"
 
 #include "compute/core/limits.hpp"
+#include "compute/core/selection.hpp"
 
 namespace gpulab {
 namespace {
@@ -26,8 +27,7 @@ std::vector<Request> expand_series(const Request& request, const std::vector<Wor
   if (!request.sweep.empty()) return one_for_each(request, request.sweep);
   const WorkloadInfo* workload = find_by(workloads, &WorkloadInfo::id, request.workload);
   if (workload == nullptr) return {request};
-  const Preset* preset = request.preset.empty() ? &workload->presets.at(0)
-                                                : find_by(workload->presets, &Preset::name, request.preset);
+  const Preset* preset = preset_of(request, *workload);
   if (preset == nullptr || preset->series_values.empty() || request.settings.contains(preset->series_key) ||
       !request.input_files.empty()) {
     return {request};

@@ -64,7 +64,7 @@ void say_how_it_grows(const Series& series, Headline& result) {
     points.clear();
     for (const Run* run : in_order(series)) {
       const Measurement* m = contenders(*run).*side;
-      if (m != nullptr && m->timed()) points.emplace_back(run, m);
+      if (is_timed(m)) points.emplace_back(run, m);
     }
   }
   if (points.size() < 2) {
@@ -125,9 +125,7 @@ std::string position_text(double position) {
 
 std::optional<Interval> gpu_speedup(const Run& run, Scope scope) {
   const Contenders sides = contenders(run);
-  if (run.is_transfer || sides.cpu == nullptr || sides.gpu == nullptr || !sides.cpu->timed() ||
-      !sides.gpu->timed())
-    return std::nullopt;
+  if (run.is_transfer || !is_timed(sides.cpu) || !is_timed(sides.gpu)) return std::nullopt;
   return speedup(timing_of(*sides.cpu, scope), timing_of(*sides.gpu, scope));
 }
 

@@ -5,6 +5,12 @@
 // What a request picks from its workload's entry in the catalog.
 namespace gpulab {
 
+/// Null if the workload has no preset of that name.
+inline const Preset* preset_of(const Request& request, const WorkloadInfo& workload) {
+  return request.preset.empty() ? &workload.presets.at(0)
+                                : find_by(workload.presets, &Preset::name, request.preset);
+}
+
 /// Whether the variant is available, and runs on one of the request's devices.
 inline bool can_run(const VariantInfo& variant, const Request& request) {
   const auto fits = [&](const std::string& device) { return variant.on_gpu() == (device != "cpu"); };

@@ -7,10 +7,6 @@
 namespace gpulab {
 namespace {
 
-std::string time_cell(const Measurement* m) {
-  return m == nullptr ? "–" : m->timed() ? format_seconds(m->kernel->median) : outcome_word(*m);
-}
-
 Sheet sweep_sheet(const Series& series) {
   Sheet sheet{{{series[0].request.series_key}}};
   for (const Run& run : series) sheet.rows.push_back({series_value(run)});

@@ -13,7 +13,7 @@ namespace {
 using Causes = std::vector<std::string>;
 
 constexpr double too_noisy = 0.1;
-// Two H100s that both reported 1,980 MHz were 0.7% apart in plain arithmetic, in float32 and float64 alike.
+// A peak rests on the clock that the card reports, and cards that report the same one differ by up to 1%.
 constexpr double clock_tolerance = 0.01;
 // Cards of one model differ by some percent in their clocks under load.
 constexpr double slower_than_recorded = 1.2;
@@ -69,17 +69,25 @@ const Measurement* recorded_twin(const Run& run, const Measurement& m, const Gpu
       }
       const Measurement* twin =
           find_by(other.measurements, &Measurement::key, m.variant + "@" + card->device());
-      if (twin != nullptr && twin->timed()) return twin;
+      if (is_timed(twin)) return twin;
     }
   }
   return nullptr;
 }
 
-Causes doubts_about(const Run& run) {
+/// Empty if a GPU variant was checked, or none was asked for.
+std::string why_no_gpu_result(const Run& run) {
+  const auto first = std::ranges::find_if(run.measurements, &Measurement::on_gpu);
+  const auto checked = [](const Measurement& m) { return m.on_gpu() && m.check; };
+  return first == run.measurements.end() || std::ranges::any_of(run.measurements, checked) ? ""
+                                                                                           : first->reason;
+}
+
+Causes doubts_about(const Run& run, const Environment& environment) {
   Causes causes;
   const Contenders sides = contenders(run);
   for (const Measurement* side : {sides.gpu, sides.cpu}) {
-    if (side == nullptr || !side->timed()) continue;
+    if (!is_timed(side)) continue;
     if (side->kernel->relative_width() > too_noisy)
       causes.push_back(run.label(*side) + " is noisy, at ±" + format_percent(side->kernel->relative_width()));
     if (!side->conditions) continue;
@@ -88,6 +96,8 @@ Causes doubts_about(const Run& run) {
                        join(side->conditions->throttled_by, " and "));
     if (side->conditions->other_processes > 0) causes.emplace_back("another process was using the GPU");
   }
+  if (const std::string why = why_no_gpu_result(run); !why.empty() && !environment.gpus.empty())
+    causes.push_back("no GPU variant ran: " + why);
   if (std::ranges::count(run.measurements, Status::Cancelled, &Measurement::status) > 0)
     causes.emplace_back("it was stopped early");
   for (const Measurement& m : run.measurements) {
@@ -100,7 +110,7 @@ std::string result_of(const Run& run) {
   const Contenders sides = contenders(run);
   std::vector<std::string> times;
   for (const auto& [side, name] : {std::pair{sides.gpu, "GPU "}, {sides.cpu, "CPU "}}) {
-    if (side != nullptr && side->timed()) times.push_back(name + format_seconds(side->kernel->median));
+    if (is_timed(side)) times.push_back(name + format_seconds(side->kernel->median));
   }
   return times.empty() ? "–" : join(times, ", ");
 }
@@ -126,11 +136,14 @@ SuiteLine judge_run(const Run& run, const Environment& environment, const std::v
     line.cause = run.measurements.empty() ? "it did not start" : run.measurements.front().reason;
     return line;
   }
-  Causes doubts = doubts_about(run);
+  if (run.is_transfer &&
+      (environment.gpus.empty() || std::ranges::none_of(run.measurements, &Measurement::on_gpu)))
+    return {Grade::NotRun, line.subject, "–", "a transfer needs a GPU"};
+  Causes doubts = doubts_about(run, environment);
   line.cause = format_count(checked, "variant") + " passed the check";
   const Measurement* fastest = contenders(run).gpu;
   // A transfer's time belongs to the host as much as to the card.
-  const GpuInfo* gpu = fastest != nullptr && fastest->timed() && !run.is_transfer
+  const GpuInfo* gpu = is_timed(fastest) && !run.is_transfer
                            ? find_by(environment.gpus, &GpuInfo::device, fastest->device)
                            : nullptr;
   if (const Measurement* twin = gpu != nullptr ? recorded_twin(run, *fastest, *gpu, recorded) : nullptr) {

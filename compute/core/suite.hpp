@@ -32,7 +32,7 @@ struct SuiteLine {
 /// A line for each ceiling and each run. If one of `recorded` has the same model of card, a kernel that is
 /// much slower than it was there is a warning.
 std::vector<SuiteLine> suite_summary(const Results& results, const std::vector<Results>& recorded = {});
-/// "18 pass, 1 warns".
+/// "18 passed, 1 warning".
 Headline suite_headline(const std::vector<SuiteLine>& lines);
 Sheet suite_sheet(const std::vector<SuiteLine>& lines);
 

@@ -152,13 +152,14 @@ Request skipping_slow_variants(Request next, const Series& earlier) {
     std::string key;
     for (std::size_t i = 0; i < earlier.size(); ++i) {
       const Measurement* m = row.measurements[i];
-      if (m == nullptr || !m->timed()) continue;
+      if (!is_timed(m)) continue;
       points.push_back({sweep_position(earlier[i]), m->kernel->median});
       key = m->key();
     }
     if (points.size() < 2) continue;
     const double estimate = extrapolate(points[points.size() - 2], points.back(), position);
-    if (estimate > slowest_call(next.budget)) next.skips[key] = too_slow_reason(estimate, next.budget);
+    if (estimate > slowest_call(next, /*serial=*/false))
+      next.skips[key] = too_slow_reason(estimate, next.budget);
   }
   return next;
 }

@@ -71,30 +71,6 @@ void note_conditions(const Run& run, std::vector<std::string>& lines) {
   }
 }
 
-std::string csv_row(const Run& run, const Measurement& m) {
-  std::vector<std::string> settings;
-  settings.reserve(run.parameters.values.size());
-  for (const auto& [key, value] : run.parameters.values) settings.push_back(key + "=" + to_text(value));
-  std::vector<std::string> cells{
-      run.request.workload, join(settings, " "), m.variant, m.device, to_string(m.status), m.reason};
-  std::ranges::transform(cells, cells.begin(), csv_text);
-  cells.push_back(m.first_call ? format_exact(*m.first_call) : "");
-  for (const auto& t : {m.kernel, m.end_to_end}) {
-    cells.push_back(t ? join({format_exact(t->median), format_exact(t->low), format_exact(t->high),
-                              std::to_string(t->samples.size())},
-                             ",")
-                      : ",,,");
-  }
-  cells.push_back(format_exact(m.bytes));
-  cells.push_back(format_exact(m.flops));
-  const auto& c = m.check;
-  cells.push_back(c ? join({to_string(c->verdict), std::to_string(c->compared), std::to_string(c->differing),
-                            format_exact(c->max_abs), format_exact(c->relative_l2)},
-                           ",")
-                    : ",,,,");
-  return join(cells, ",") + "\n";
-}
-
 }  // namespace
 
 std::vector<Column> table_columns(const Run& run) {
@@ -113,7 +89,7 @@ const Measurement* speedup_baseline(const Run& run) {
   const bool has_gpu =
       std::ranges::any_of(run.measurements, [](const auto& m) { return m.on_gpu() && m.timed(); });
   for (const auto* side : {has_gpu ? sides.cpu : sides.serial, sides.cpu, sides.serial}) {
-    if (side != nullptr && side->timed()) return side;
+    if (is_timed(side)) return side;
   }
   return nullptr;
 }
@@ -215,22 +191,9 @@ std::string stage_text(const Run& run) {
   return sheet_text(sheet);
 }
 
-std::string results_csv(const Results& results, const std::string& machine) {
-  std::string text =
-      "workload,parameters,variant,device,status,reason,first_call,kernel_median,kernel_low,kernel_high,"
-      "kernel_samples,end_to_end_median,end_to_end_low,end_to_end_high,end_to_end_samples,bytes,flops,"
-      "verdict,compared,differing,max_abs,relative_l2\n";
-  const auto end_with = [&](const std::string& cell) {
-    if (!machine.empty()) text.insert(text.size() - 1, "," + csv_text(cell));
-  };
-  end_with("machine");
-  for (const auto& run : results.runs) {
-    for (const auto& m : run.measurements) {
-      text += csv_row(run, m);
-      end_with(machine);
-    }
-  }
-  return text;
+std::string time_cell(const Measurement* measurement) {
+  if (measurement == nullptr) return blank;
+  return measurement->timed() ? format_seconds(measurement->kernel->median) : outcome_word(*measurement);
 }
 
 }  // namespace gpulab

@@ -30,6 +30,8 @@ bool earns_speedup(const Run& run, const Measurement& measurement);
 
 /// The check's verdict if it ran, and otherwise its status.
 std::string outcome_word(const Measurement& measurement);
+/// The kernel's time, or else that word. A dash for null.
+std::string time_cell(const Measurement* measurement);
 
 /// "1,980 MHz, 218 W, 61 °C, 2.18 J a step", with whatever the card reported.
 std::string conditions_text(const Conditions& conditions);
@@ -47,9 +49,5 @@ std::string table_text(const Run& run);
 std::vector<const Measurement*> featured_stages(const Run& run);
 /// Their times by stage. Empty if there are none.
 std::string stage_text(const Run& run);
-
-/// A row for each measurement, with unrounded seconds.
-/// `machine`, if given, fills one more column.
-std::string results_csv(const Results& results, const std::string& machine = {});
 
 }  // namespace gpulab

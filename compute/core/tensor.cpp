@@ -82,7 +82,7 @@ Tensor Tensor::slice(std::int64_t index) const {
 Tensor Tensor::prefix(std::int64_t count) const {
   if (count > elements()) throw std::out_of_range("a prefix is longer than its tensor");
   Tensor view = *this;
-  view.spec_.shape = {count};
+  view.spec_.shape = Shape{count};
   return view;
 }
 

@@ -34,7 +34,7 @@ std::string format_significant(double value, int digits) {
 }
 
 std::string format_exact(double value) {
-  return print(value);
+  return std::isnan(value) ? "nan" : print(value);  // Its sign means nothing.
 }
 
 std::string format_count(std::int64_t count) {

@@ -9,6 +9,7 @@
 #include <fstream>
 #include <numeric>
 
+#include "compute/core/control_group.hpp"
 #include "compute/core/memory.hpp"
 #include "compute/core/text.hpp"
 
@@ -24,16 +25,18 @@ std::string model_name() {
 }
 
 int usable_threads() {
-  const int allowed = omp_get_num_procs();
+  double threads = std::min(omp_get_num_procs(), omp_get_thread_limit());
   // Under a container's quota, more threads than it pays for would be throttled in mid-sample.
-  double quota = 0;
-  double period = 0;
-  if (!(std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period)) {
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_quota_us") >> quota;
-    std::ifstream("/sys/fs/cgroup/cpu/cpu.cfs_period_us") >> period;
+  for (const std::string& folder : control_group_folders("cpu")) {
+    double quota = 0;
+    double period = 0;
+    if (!(std::ifstream(folder + "/cpu.max") >> quota >> period)) {
+      std::ifstream(folder + "/cpu.cfs_quota_us") >> quota;
+      std::ifstream(folder + "/cpu.cfs_period_us") >> period;
+    }
+    if (quota > 0 && period > 0) threads = std::min(threads, std::ceil(quota / period));
   }
-  const int paid_for = quota > 0 && period > 0 ? static_cast<int>(std::ceil(quota / period)) : allowed;
-  return std::min({allowed, paid_for, omp_get_thread_limit()});
+  return static_cast<int>(threads);
 }
 
 // sysconf would do, but gives the sum of all L3 caches on some processors.

@@ -8,8 +8,21 @@
 #include <vector>
 
 namespace gpulab {
+namespace {
+
+// Of each thread. In a shorter loop, looking at the others' stretches would cost more than it saves.
+constexpr std::int64_t fewest_blocks_to_share = 32;
+
+/// It has a cache line to itself.
+struct alignas(64) Counter {
+  std::atomic<std::int64_t> count = 0;
+};
+
+}  // namespace
 
 void Workers::spread() const {
+  // With OMP_PROC_BIND or OMP_PLACES, OpenMP has placed them, and the caller's own CPUs are only one place.
+  if (omp_get_proc_bind() != omp_proc_bind_false) return;
   cpu_set_t allowed{};
   if (sched_getaffinity(0, sizeof allowed, &allowed) != 0) return;
   std::vector<int> cpus;
@@ -35,14 +48,26 @@ void Workers::for_blocks(std::int64_t count, std::int64_t block, const Block& wo
   std::atomic<bool> abandoned = false;
   std::exception_ptr first_error;
 
+  // Rounded up, so that member 0, which paces them all, has the longest stretch.
+  const auto start_of = [&](int member) { return (blocks * member + team - 1) / team; };
+  const bool shared = team > 1 && blocks >= fewest_blocks_to_share * team;
+  std::vector<Counter> taken(shared ? static_cast<std::size_t>(team) : 0);
+
   const auto run_stretch = [&](int member) {
-    // Rounded up, so that member 0, which paces them all, has the longest stretch.
-    const std::int64_t first = (blocks * member + team - 1) / team;
-    const std::int64_t last = (blocks * (member + 1) + team - 1) / team;
+    std::int64_t taken_alone = 0;
+    double share = 0;
     try {
-      for (std::int64_t i = first; i < last && !abandoned.load(std::memory_order_relaxed); ++i) {
-        if (member == 0) pacer_->advance(static_cast<double>(i) / static_cast<double>(last));
-        work(i * block, std::min(count, (i + 1) * block));
+      for (int turn = 0; turn < (shared ? team : 1); ++turn) {
+        const int owner = (member + turn) % team;
+        const std::int64_t first = start_of(owner);
+        const std::int64_t last = start_of(owner + 1);
+        while (!abandoned.load(std::memory_order_relaxed)) {
+          const std::int64_t i = first + (shared ? taken[owner].count++ : taken_alone++);
+          if (i >= last) break;
+          if (owner == 0) share = static_cast<double>(i) / static_cast<double>(last);
+          if (member == 0) pacer_->advance(share);
+          work(i * block, std::min(count, (i + 1) * block));
+        }
       }
     } catch (...) {  // An exception must not leave a parallel region.
       if (!abandoned.exchange(true)) first_error = std::current_exception();

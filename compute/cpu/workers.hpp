@@ -24,7 +24,8 @@ class Workers {
   void spread() const;
 
   /// Covers [0, count) in blocks of `block` items, which should each take a millisecond at most.
-  /// A thread gets the same stretch on every call, so it finds its data in its own cache.
+  /// A thread gets the same stretch on every call, so it finds its data in its own cache. In a long loop, one
+  /// that has finished helps the others, or the slowest core would set the time.
   void for_blocks(std::int64_t count, std::int64_t block, const Block& work) const;
 
  private:

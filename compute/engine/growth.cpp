@@ -23,8 +23,8 @@ void Growth::follow(const Bench& bench, const Variant& variant, Backend& backend
     };
     Measurement part{.variant = measurement.variant, .device = measurement.device};
     try {
-      measure({bench.workload, depth.problem, once, depth.inputs, references_[i], bench.workers, bench.nvml,
-               announce},
+      measure({bench.workload, depth.problem, once, depth.inputs, references_[i], bench.workers,
+               bench.cpu_threads, bench.nvml, announce},
               variant, backend, part);
     } catch (const TooSlow&) {
       if (i == 0) throw;

@@ -18,6 +18,7 @@ constexpr std::size_t most_samples_in_a_sweep = 200;
 
 constexpr double warm_up_in_budgets = 0.25;
 constexpr double longest_staged_step = 5;
+constexpr double longest_idle_call = 0.1;
 
 class Trial {
  public:
@@ -35,8 +36,7 @@ class Trial {
     execution_.upload();
     execution_.poison(Checker::first_poison);
     const Request& request = bench_.request;
-    // One plain thread decides no grade, so the suite does not wait long for it.
-    const double limit = slowest_call(request.in_suite && m.serial ? 0 : request.budget);
+    const double limit = slowest_call(request, m.serial);
     bench_.announce("first call", 0, request.mode == Mode::Measure ? 0.3 : 1);
     m.first_call = first_call_ = call(request.run_slow ? std::numeric_limits<double>::infinity() : limit);
     Tensors outputs = execution_.download();
@@ -54,6 +54,13 @@ class Trial {
 
     Tensors last = execution_.download();
     time(m, last);
+    // A kernel that has stopped working, as one that never resets a counter does, leaves a right answer
+    // behind.
+    if (m.kernel->median < longest_idle_call && same_bits(outputs, last)) {
+      execution_.poison(Checker::first_poison);
+      call();
+      execution_.download(last);
+    }
     return recheck(m, outputs, last);
   }
 
@@ -217,7 +224,7 @@ class Trial {
     if (!repeatable) m.notes.emplace_back("its result changes from one run to the next");
     Check again = checker_.check_values(execution_, last);
     if (m.check && again.verdict <= m.check->verdict) return first;
-    if (again.verdict == Verdict::Wrong) m.kernel = m.end_to_end = std::nullopt;
+    if (again.verdict == Verdict::Wrong) m.drop_times();
     m.check = std::move(again);
     return last;
   }
@@ -241,6 +248,11 @@ Tensors measure(const Bench& bench, const Variant& variant, Backend& backend, Me
   backend.begin_job(bench.workers.threads());
   Tensors outputs = Trial(bench, variant, backend).run(measurement);
   for (auto& note : backend.notes()) measurement.notes.push_back(std::move(note));
+  if (!measurement.on_gpu() && !variant.serial && bench.workers.threads() > bench.cpu_threads) {
+    measurement.notes.push_back("its " + format_count(bench.workers.threads(), "thread") + " share " +
+                                format_count(bench.cpu_threads, "CPU") +
+                                ", so it is slower than this machine can be");
+  }
   if (measurement.on_gpu() && !bench.problem.gpu_note.empty())
     measurement.notes.push_back(bench.problem.gpu_note);
   return outputs;

@@ -16,6 +16,8 @@ struct Bench {
   const Tensors& inputs;
   const References& references;
   Workers workers;
+  /// How many the process may use.
+  int cpu_threads;
   const cuda::Nvml& nvml;
   /// Hears what is being done, and the share of this variant's work that is over. Called between samples.
   /// If `then` is above `share`, the next call is long enough to carry the progress that far.

@@ -156,6 +156,7 @@ class Runner {
                         inputs_,
                         references_,
                         workers(),
+                        machine_.environment().cpu.threads,
                         machine_.nvml(),
                         [this](const std::string& activity, double share, double then) {
                           announce(activity, share, then);

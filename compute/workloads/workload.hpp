@@ -110,7 +110,7 @@ struct Side {
   const Measurement* measurement = nullptr;
   Tensors outputs{};
 
-  bool timed() const { return measurement != nullptr && measurement->timed(); }
+  bool timed() const { return is_timed(measurement); }
   /// "GPU (cuda/tuned)".
   std::string label() const { return (key == "cpu" ? "CPU (" : "GPU (") + measurement->variant + ")"; }
 };

@@ -174,7 +174,7 @@ class CommandLineTest : public QObject {
     kill(static_cast<pid_t>(process.processId()), SIGINT);
     QCOMPARE(wait_for(process).code, 130);
     const auto runs = read_results(scratch_path("part.json").toStdString()).runs;
-    QVERIFY(runs.size() < 4 && runs.at(0).measurements.at(0).timed());
+    QVERIFY(runs.size() < 4 && runs.at(0).measurements.at(0).timed() && runs.back().stopped);
   }
 
   void ctrl_c_keeps_what_has_finished() {
@@ -186,6 +186,7 @@ class CommandLineTest : public QObject {
     const Run run = read_results(scratch_path("kept.json").toStdString()).runs.at(0);
     QCOMPARE(run.measurements.at(0).status, Status::Ok);
     QCOMPARE(run.measurements.at(1).status, Status::Cancelled);
+    QVERIFY(run.stopped);
   }
 };
 

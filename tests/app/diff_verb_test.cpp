@@ -93,7 +93,7 @@ class DiffVerbTest : public QObject {
              {"cpu.npy absent.npy", "absent.npy"},
              {"cpu.npy gpu.npy --atol=-1", "--atol"},
              {"cpu.npy gpu.npy --metric best", "use one of absolute"},
-             {"cpu.npy gpu.npy --json gpu.npy", "is one of the two files"},
+             {"cpu.npy gpu.npy --json gpu.npy", "would replace the input"},
              {"cpu.npy gpu.npy --map nowhere/map.png", "nowhere"}}) {
       const Ended ended = gpulab("diff " + arguments);
       QCOMPARE(ended.code, 2);

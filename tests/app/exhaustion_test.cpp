@@ -14,6 +14,7 @@ class ExhaustionTest : public DeviceSuite {
 
  private slots:
   void a_greedy_variant_fails_alone() {
+    if (!on_gpu()) SKIP_UNDER_ASAN();
     Client client({program_path("gpulab-test-engine")});
     Request request = once_on(device(), "planted", {{"fault", "greedy"}});
     request.variants = {variant("planted"), variant("after")};

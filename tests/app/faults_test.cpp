@@ -6,6 +6,7 @@
 #include <QStandardPaths>
 #include <csignal>
 
+#include "compute/core/suite.hpp"
 #include "tests/app/program.hpp"
 #include "tests/support/client_run.hpp"
 #include "tests/ui/window_driver.hpp"
@@ -13,29 +14,9 @@
 namespace gpulab::test {
 namespace {
 
-/// gpulab after a few words of shell, such as a limit.
-Ended gpulab_after(const QString& preparation, const QString& arguments) {
-  QProcess process;
-  process.setWorkingDirectory(scratch_path("."));
-  process.start("sh", QStringList{"-c", preparation + " \"$0\" \"$@\"", program_path("gpulab")} +
-                          QProcess::splitCommand(arguments));
-  return wait_for(process);
-}
-
 /// For gpulab_after: a mount that no other process sees.
 QString in_own_mounts(const QString& mount) {
   return "exec unshare -rm sh -c 'mount " + mount + " && exec \"$0\" \"$@\"'";
-}
-
-QList<int> engines_of(qint64 parent) {
-  QList<int> pids;
-  for (const QString& pid : QDir("/proc").entryList({"[0-9]*"})) {
-    const QByteArray status = read_whole("/proc/" + pid + "/status");
-    if (status.startsWith("Name:\tgpulab-") && !status.contains("State:\tZ") &&
-        status.contains("\nPPid:\t" + QByteArray::number(parent) + "\n"))
-      pids.push_back(pid.toInt());
-  }
-  return pids;
 }
 
 }  // namespace
@@ -90,6 +71,7 @@ class FaultsTest : public QObject {
   }
 
   void limits_on_memory_and_cpus_are_honoured() {
+    SKIP_UNDER_ASAN();
     const Ended refused = gpulab_after("ulimit -v 4000000; exec", "run axpy --set n=2^28 --device cpu");
     QCOMPARE(refused.code, 2);
     VERIFY_CONTAINS(refused.error,
@@ -138,6 +120,50 @@ class FaultsTest : public QObject {
     const QString inside = in_own_mounts("--bind cgroup /sys/fs/cgroup");
     VERIFY_CONTAINS(gpulab_after(inside, "run axpy --set n=2^26 --device cpu").error, "768 MiB is available");
     QCOMPARE(gpulab_after(inside, "devices --json -").json()["cpu"].toObject()["threads"].toInt(), 1);
+  }
+
+  void a_batch_job_s_limits_are_honoured() {
+    if (QProcess::execute("unshare", {"-rm", "true"}) != 0) QSKIP("this user may not mount a disk");
+    // Slurm limits the job, which is a group above that of the process.
+    QDir().mkpath(scratch_path("groups/job/step"));
+    write_scratch("groups/job/memory.max", "536870912\n");
+    write_scratch("groups/job/step/memory.max", "max\n");
+    write_scratch("membership", "0::/job/step\n");
+    write_scratch(
+        "engine.sh",
+        "mount --bind groups /sys/fs/cgroup && mount --bind membership /proc/$$/cgroup && exec \"$1\"");
+    const Ended ended =
+        gpulab("run axpy --set n=2^26 --device cpu --engine \"unshare -rm sh engine.sh \"\"\"" +
+               program_path("gpulab-engine") + "\"\"\"\"");
+    VERIFY_CONTAINS(ended.error, "512 MiB is available");
+  }
+
+  void threads_that_openmp_has_placed_stay_apart() {
+    if (QThread::idealThreadCount() < 2) QSKIP("there is only one CPU");
+    Client client({"env", "OMP_PLACES=threads", "CUDA_VISIBLE_DEVICES=", program_path("gpulab-engine")});
+    run_through(client, once_on("cpu", "axpy", {}));
+    const QDir tasks(QString("/proc/%1/task").arg(engines_of(QCoreApplication::applicationPid()).at(0)));
+    std::set<QByteArray> places;
+    for (const QString& task : tasks.entryList({"[0-9]*"})) {
+      const QByteArray status = read_whole(tasks.filePath(task + "/status"));
+      places.insert(status.mid(status.indexOf("Cpus_allowed_list:")).split('\n').at(0));
+    }
+    QCOMPARE(std::ssize(places), client.environment().cpu.threads);
+  }
+
+  void openmp_s_places_leave_the_engine_every_cpu() {
+    const Ended ended = gpulab_after("exec env OMP_PLACES=threads", "devices --json -");
+    QCOMPARE(ended.json()["cpu"].toObject()["threads"],
+             gpulab("devices --json -").json()["cpu"].toObject()["threads"]);
+  }
+
+  void a_suite_s_run_that_does_not_fit_keeps_its_line() {
+    Client client({program_path("gpulab-engine")});
+    const Run run =
+        run_through(client, {.workload = "axpy", .settings = {{"n", "2^50"}}, .in_suite = true}).run;
+    const SuiteLine line = suite_summary({client.environment(), {run}}).back();
+    QCOMPARE(line.grade, Grade::NotRun);
+    VERIFY_CONTAINS(line.cause, "of memory, and");
   }
 
   void a_german_locale_changes_no_number() {

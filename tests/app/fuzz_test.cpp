@@ -7,6 +7,7 @@
 #include "compute/core/changes.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/npy.hpp"
+#include "compute/core/results_csv.hpp"
 #include "compute/core/roofline.hpp"
 #include "compute/core/stopwatch.hpp"
 #include "compute/core/suite.hpp"

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QDir>
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -36,6 +37,26 @@ inline Ended gpulab(const QString& arguments, bool hide_gpus = true) {
   QProcess process;
   launch(process, arguments, hide_gpus);
   return wait_for(process);
+}
+
+/// gpulab after a few words of shell, such as a limit.
+inline Ended gpulab_after(const QString& preparation, const QString& arguments) {
+  QProcess process;
+  process.setWorkingDirectory(scratch_path("."));
+  process.start("sh", QStringList{"-c", preparation + " \"$0\" \"$@\"", program_path("gpulab")} +
+                          QProcess::splitCommand(arguments));
+  return wait_for(process);
+}
+
+inline QList<int> engines_of(qint64 parent) {
+  QList<int> pids;
+  for (const QString& pid : QDir("/proc").entryList({"[0-9]*"})) {
+    const QByteArray status = read_whole("/proc/" + pid + "/status");
+    if (status.startsWith("Name:\tgpulab-") && !status.contains("State:\tZ") &&
+        status.contains("\nPPid:\t" + QByteArray::number(parent) + "\n"))
+      pids.push_back(pid.toInt());
+  }
+  return pids;
 }
 
 }  // namespace gpulab::test

@@ -60,7 +60,7 @@ class ReportVerbTest : public QObject {
     for (const auto& [arguments, cause] :
          {std::pair{"report sound.json", "--html"},
           {"report cut.json --html cut.html", "damaged"},
-          {"report sound.json --html sound.json", "the results file itself"},
+          {"report sound.json --html sound.json", "would replace the input"},
           {"report sound.json --html no/folder.html", "cannot be written"}}) {
       const Ended ended = gpulab(arguments);
       QCOMPARE(ended.code, 2);

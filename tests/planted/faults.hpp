@@ -9,7 +9,7 @@
 namespace gpulab::planted {
 
 /// The faults that both devices commit in the same way.
-enum class Fault { None, WrongValue, Nan, Unwritten, Overrun, Underrun };
+enum class Fault { None, WrongValue, Nan, Unwritten, Idle, Overrun, Underrun };
 
 inline const std::string& fault_name(const Execution& execution) {
   return execution.problem().parameters.choice("fault");
@@ -17,6 +17,7 @@ inline const std::string& fault_name(const Execution& execution) {
 
 inline Fault fault_in_call(const std::string& name, int call) {
   if (name == "wrong-value" || (name == "wrong-later" && call > 3)) return Fault::WrongValue;
+  if (name == "works-once" && call > 2) return Fault::Idle;
   if (name == "nan") return Fault::Nan;
   if (name == "unwritten") return Fault::Unwritten;
   if (name == "overrun") return Fault::Overrun;
@@ -25,6 +26,7 @@ inline Fault fault_in_call(const std::string& name, int call) {
 
 template <class T>
 GPULAB_ANY_DEVICE void add_one(const T* x, T* out, std::int64_t n, std::int64_t i, Fault fault) {
+  if (fault == Fault::Idle) return;
   if (i != victim || fault != Fault::Unwritten) out[i] = x[i] + 1;
   if (i != victim) return;
   if (fault == Fault::WrongValue) out[i] = 250;

@@ -46,10 +46,12 @@ class Planted final : public Workload {
         .id = "planted",
         .title = "Planted faults",
         .summary = "",
-        .parameters = {choice("fault",
-                              "none wrong-value wrong-later nan unwritten overrun underrun crash hang throws "
-                              "slow prints greedy slow-launch synchronises crash-in-reference"),
-                       choice("dtype", "float32 uint8"), choice("reference", "whole first-row")},
+        .parameters =
+            {choice(
+                 "fault",
+                 "none wrong-value wrong-later works-once nan unwritten overrun underrun crash hang throws "
+                 "slow prints greedy slow-launch synchronises crash-in-reference"),
+             choice("dtype", "float32 uint8"), choice("reference", "whole first-row")},
         .presets = {{"quick", "", {}}},
         .inputs = {{"x"}},
         .outputs = {{"out"}}};

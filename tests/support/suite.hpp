@@ -56,6 +56,13 @@ class DeviceSuite : public QObject {
       gpulab::test::register_suite(name ".cpu", gpulab::test::make_device_suite<Class, false>); \
   GPULAB_GPU_SUITE(Class, name)
 
+/// ASan reserves terabytes of addresses, and ends the program where an allocation would throw.
+#ifdef __SANITIZE_ADDRESS__
+#define SKIP_UNDER_ASAN() QSKIP("memory cannot run out under ASan")
+#else
+#define SKIP_UNDER_ASAN() static_cast<void>(0)
+#endif
+
 /// A file of tests/data, in the source tree or an installed one.
 QString data_path(const QString& name);
 /// A program that was built or installed beside the tests.

@@ -1,5 +1,6 @@
 // The Code tab, and a user's kernel from the window and from a script.
 
+#include <QElapsedTimer>
 #include <QListWidget>
 #include <QPlainTextEdit>
 #include <QSettings>

@@ -65,8 +65,8 @@ class HistoryTest : public QObject {
     first.settle();
     Kept second("shared");
     COMPARE_TEXT(names_in(second.history), "done half");
-    const RecordPtr half = second.history.at(second.history.at(0)->state.stopped ? 0 : 1);
-    QVERIFY(half->state.stopped && !half->running && half->origin.isEmpty());
+    const RecordPtr half = second.history.at(second.history.at(0)->state.run.stopped ? 0 : 1);
+    QVERIFY(half->state.run.stopped && !half->running && half->origin.isEmpty());
 
     first.history.put_live(named("whole"));
     first.settle();

@@ -1,3 +1,4 @@
+#include <QElapsedTimer>
 #include <QListWidget>
 #include <QMenuBar>
 #include <QPlainTextEdit>
@@ -114,10 +115,21 @@ class LessonFilesTest : public QObject {
                     QRegularExpression("queue.*Recorded on"));
   }
 
+  void a_step_that_fails_falls_back_on_its_recording_data() {
+    QTest::addColumn<QString>("fault");
+    QTest::addColumn<QString>("why");
+    QTest::newRow("crash") << "crash" << "crashed";
+    QTest::newRow("too slow") << "slow" << "no result of cpu/planted: one run would take about";
+  }
   void a_step_that_fails_falls_back_on_its_recording() {
+    QFETCH(const QString, fault);
+    QFETCH(const QString, why);
     Lesson lesson = read_lesson(data_path("lesson-v1.json"));
-    lesson.steps[0].runs = {
-        {.workload = "planted", .settings = {{"fault", "crash"}}, .variants = {"cpu/planted"}}};
+    lesson.steps[0].runs = {{.workload = "planted",
+                             .settings = {{"fault", fault.toStdString()}},
+                             .variants = {"cpu/planted"},
+                             .budget = 0.1}};
+    lesson.steps[0].answer = "It takes {cpu/planted.kernel}.";
     Record recorded = *lesson.steps[0].recorded;
     recorded.state.run.measurements.at(0).variant = "cpu/planted";
     lesson.steps[0].recorded = std::make_shared<Record>(recorded);
@@ -126,7 +138,8 @@ class LessonFilesTest : public QObject {
     QTRY_VERIFY_WITH_TIMEOUT(driver.text("lesson_status").endsWith("These are recorded results."),
                              patience_ms);
     VERIFY_CONTAINS(driver.text("lesson_status") + driver.text("lesson_stamp"),
-                    QRegularExpression("crashed.*Recorded on"));
+                    QRegularExpression(why + ".*Recorded on"));
+    QCOMPARE(gpulab("lesson fails.json --engine \"" + program_path("gpulab-test-engine") + '"').code, 1);
   }
 
   void a_lecturer_makes_one_from_the_history() {
@@ -186,7 +199,8 @@ class LessonsTest : public DeviceSuite {
       const QString name = QString("lesson-%1-%2").arg(number + 1).arg(index++);
       QElapsedTimer clock;
       clock.start();
-      QTRY_COMPARE_WITH_TIMEOUT(driver.text("lesson_status"), "", patience_ms);
+      QTRY_VERIFY_WITH_TIMEOUT(driver.text("lesson_status") != "Measuring…", patience_ms);
+      COMPARE_TEXT(driver.text("lesson_status"), "");
       if (on_gpu()) qInfo() << name << clock.elapsed() << "ms";
       COMPARE_TEXT(driver.text("lesson_answer"), "");
       QCOMPARE(driver.find<QWidget>("tabs")->isVisible(), step.view_first);

@@ -81,7 +81,8 @@ class TabsTest : public QObject {
     driver.click_tab("Roofline");
     // From the cache, it can pass the roof of memory.
     QTRY_VERIFY_WITH_TIMEOUT(
-        (driver.text("roofline_sentences") + driver.text("roofline_warnings")).contains("cpu/simple"),
+        (driver.text("roofline_lead") + driver.text("roofline_sentences") + driver.text("roofline_warnings"))
+            .contains("cpu/simple"),
         patience_ms);
     driver.screenshot("roofline");
     QCOMPARE(driver.rows("history").rowCount(), 1);

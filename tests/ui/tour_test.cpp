@@ -55,14 +55,18 @@ class TourTest : public DeviceSuite {
     driver.type("budget", "0.01");
     driver.click_tab("Scaling");
     QTRY_COMPARE(driver.find<QComboBox>("sweep_key")->currentText(), "n");
-    driver.type("sweep_values", on_gpu() ? "2^10,2^13,2^16,2^19,2^22,2^25" : "2^10,2^14,2^18");
+    driver.find<QLineEdit>("sweep_values")
+        ->setText(on_gpu() ? "2^10,2^13,2^16,2^19,2^22,2^25" : "2^10,2^14,2^18");
     driver.run_to_the_end("sweep");
     VERIFY_CONTAINS(driver.text("headline"), on_gpu() ? "GPU" : "The time goes from");
     look(driver, "sweep");
     driver.click_tab("Roofline");
-    QTRY_VERIFY_WITH_TIMEOUT((driver.text("roofline_sentences") + driver.text("roofline_warnings"))
-                                 .contains(text_of(variant("tuned"))),
-                             patience_ms);
+    // Which of the three holds a variant's sentence depends on its time.
+    const auto words = [&] {
+      return driver.text("roofline_lead") + driver.text("roofline_sentences") +
+             driver.text("roofline_warnings");
+    };
+    QTRY_VERIFY_WITH_TIMEOUT(words().contains(text_of(variant("tuned"))), patience_ms);
     look(driver, "roofline");
     for (const QString tab : {"Breakdown", "Monitor", "Machine"}) {
       driver.click_tab(tab);

@@ -189,6 +189,30 @@ class WindowTest : public QObject {
     COMPARE_TEXT(driver.text("error") + driver.text("warning"), "");
   }
 
+  void no_two_actions_share_a_key() {
+    const WindowDriver driver;
+    QStringList keys;
+    for (const QAction* action : driver.window.findChildren<QAction*>()) {
+      const QString key = action->shortcut().toString();
+      QVERIFY2(key.isEmpty() || !keys.contains(key), qPrintable(key));
+      keys.push_back(key);
+    }
+    QVERIFY(keys.contains("Ctrl+E") && keys.contains("Ctrl+B"));
+  }
+
+  void nothing_is_compared_while_something_is_timed() {
+    WindowDriver driver;
+    choose_planted(driver, "slow");
+    driver.click("run_slow");
+    driver.click("run");
+    driver.wait_until([&] { return driver.text("activity").startsWith("cpu/planted"); });
+    driver.drop({data_path("pictures/clean.png"), data_path("pictures/clean.png")});
+    QTest::qWait(500);
+    QVERIFY(driver.comparison() == nullptr);
+    driver.press(Qt::Key_Escape);
+    driver.wait_until([&] { return driver.comparison() != nullptr; });
+  }
+
   void a_dead_engine_is_reported_and_replaced() {
     WindowDriver driver;
     choose_planted(driver, "none");

@@ -32,6 +32,8 @@ struct Subject {
   Order order = Order::ChannelsLast;
   /// The picture file behind them, whose alpha and size a saved picture gets back.
   InputFile origin{};
+  /// "Recorded on ...", which every picture of them must carry. Empty for live results and files.
+  QString stamp{};
 
   const Shape& shape() const { return sources.front().values.shape(); }
   /// Both are null if there is none.

@@ -201,8 +201,8 @@ void PlotLayout::name_points(const PlotData& data) {
       const QSizeF size = size_of(point.label, tone);
       const QPointF from = at(point);
       std::vector<QRectF> places;
-      for (const double rows :
-           {0.0, 0.5, -0.5, 1.0, -1.0, 1.5, 2.0, -2.0, 2.5, 3.0, -3.0, 4.0, -4.0, 5.0, 6.0}) {
+      for (int i = 0; i < 4 * std::max(plot.height() / line_, 1.0); ++i) {
+        const double rows = (i % 2 == 0 ? -i : i + 1) / 4.0;  // Half a line below, then above, and so on.
         const double away = (rows == 0 ? 0.55 : 1.3) * line_;
         for (const double left : {from.x() + away, from.x() - away - size.width()})
           places.emplace_back(QPointF(left, from.y() + (rows - 0.5) * line_), size);

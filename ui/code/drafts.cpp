@@ -14,12 +14,13 @@ QString draft_key(const std::string& workload) {
   return "kernel_drafts/" + qt(workload);
 }
 
-void write_drafts(const std::string& workload, std::vector<UserKernel> drafts) {
+bool write_drafts(const std::string& workload, std::vector<UserKernel> drafts) {
   drafts.resize(std::min(drafts.size(), most_drafts));
   QSettings settings;
   settings.setValue(draft_key(workload),
                     qt(request_json({.workload = workload, .kernels = std::move(drafts)})));
   settings.sync();
+  return settings.status() != QSettings::AccessError;
 }
 
 }  // namespace
@@ -30,10 +31,10 @@ std::vector<UserKernel> drafts_of(const std::string& workload) {
       .kernels;
 }
 
-void keep_draft_of(const std::string& workload, const UserKernel& kernel) {
+bool keep_draft_of(const std::string& workload, const UserKernel& kernel) {
   std::vector<UserKernel> drafts = drafts_of(workload);
   (drafts.empty() ? drafts.emplace_back() : drafts.front()) = kernel;
-  write_drafts(workload, std::move(drafts));
+  return write_drafts(workload, std::move(drafts));
 }
 
 void shelve_draft(const std::string& workload, const UserKernel& kernel) {

@@ -8,7 +8,8 @@ namespace gpulab {
 
 /// The one in the editor, and then those that it replaced, newest first. Empty if nothing was ever typed.
 std::vector<UserKernel> drafts_of(const std::string& workload);
-void keep_draft_of(const std::string& workload, const UserKernel& kernel);
+/// False if the disk refused.
+bool keep_draft_of(const std::string& workload, const UserKernel& kernel);
 /// Keeps it among the earlier ones, before other text takes its place.
 void shelve_draft(const std::string& workload, const UserKernel& kernel);
 

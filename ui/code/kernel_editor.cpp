@@ -164,7 +164,9 @@ KernelFile KernelEditor::file() const {
 
 void KernelEditor::keep_draft() {
   draft_timer_.stop();
-  if (!body_->isHidden()) keep_draft_of(workload_, file().kernel);
+  if (!body_->isHidden() && !keep_draft_of(workload_, file().kernel))
+    say("This text cannot be kept in the settings, whose disk is full or read-only. Save it with Ctrl+S.",
+        true);
 }
 
 void KernelEditor::compile_and_run() {
@@ -186,7 +188,7 @@ void KernelEditor::compile_and_run() {
 }
 
 void KernelEditor::on_compiled(const Request& request, const RunState& state) {
-  if (state.refusal || state.stopped || state.compilations.empty()) {
+  if (state.refusal || state.run.stopped || state.compilations.empty()) {
     say(state.refusal ? capitalized(qt(state.refusal->reason)) + "." : "Stopped.", state.refusal.has_value());
     return;
   }

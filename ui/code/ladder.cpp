@@ -52,9 +52,9 @@ std::string outcome_text(const Measurement& measurement, const Measurement* othe
   if (!m.timed() || !m.check || m.check->verdict > Verdict::Approximate)
     return verdict + (m.check && !m.check->detail.empty() ? ": " + m.check->detail : "");
   std::string text = format_seconds(m.kernel->median);
-  if (other != nullptr && other->timed())
-    text += ", " + verdict_against(speedup(*other->kernel, *m.kernel), other->variant);
-  return text + " (" + (m.precision.empty() ? "" : m.precision + ", ") + verdict + ")";
+  if (is_timed(other)) text += ", " + verdict_against(speedup(*other->kernel, *m.kernel), other->variant);
+  return text + " (" + (m.precision.empty() ? "" : m.precision + ", ") + verdict + ")" +
+         (m.beyond_peak.empty() ? "" : "; but " + m.beyond_peak);
 }
 
 std::vector<std::string> resources_text(const Measurement& measurement) {

@@ -61,14 +61,15 @@ void Report::then(std::function<void()> write) {
 }
 
 void Report::next_step() {
-  QTimer::singleShot(0, this, [this] {
+  const auto step = [this] {
     emit progressed(static_cast<double>(done_) / static_cast<double>(steps_.size()));
     if (done_ < steps_.size()) {
       steps_[done_++]();
     } else {
       emit finished(page_.html());
     }
-  });
+  };
+  QTimer::singleShot(0, this, [this, step] { lab_.when_quiet(this, step); });
 }
 
 void Report::plan() {
@@ -76,7 +77,8 @@ void Report::plan() {
   page_.add_text("h1", "gpulab: " + record_name(*record_).toStdString());
   page_.add_text("p", stamp_of(*record_).toStdString(), "banner");
   page_.add_text("p", (machine_of(*record_) + ", " + date_of(*record_)).toStdString(), "quiet");
-  if (record_->state.stopped) page_.add_text("p", "It was stopped early, so results are missing.", "warning");
+  if (record_->state.run.stopped)
+    page_.add_text("p", "It was stopped early, so results are missing.", "warning");
   if (record_->is_suite()) {
     steps_.emplace_back([this] {
       in_background(
@@ -215,13 +217,9 @@ void Report::compute_map(const Run& run) {
     return;
   }
   const auto start = [this, request = *plan.request](const InputFiles& files) {
-    if (lab_.running()) {
-      say_no_map("the engine was busy with another run");
-      return;
-    }
     lab_.run_aside(request, files, [this, files, alive = QPointer(this)](const RunState& state) {
       if (!alive) return;
-      if (state.refusal || state.stopped) {
+      if (state.refusal || state.run.stopped) {
         say_no_map(state.refusal ? state.refusal->reason : "it was stopped");
         return;
       }

@@ -28,7 +28,7 @@ QString growth_remark(const RunState& state) {
     exact = exact &&
             std::ranges::all_of(m.growth, [](const GrowthPoint& point) { return point.relative_l2 == 0; });
   }
-  if (state.stopped) remarks.push_back("Stopped.");
+  if (state.run.stopped) remarks.push_back("Stopped.");
   if (exact && remarks.isEmpty())
     return "Every variant is exact throughout. To see errors grow, try float32 or other inputs.";
   return remarks.join(' ');
@@ -151,14 +151,6 @@ void DifferencesPage::run_again(Mode mode, bool whole_reference,
   request.send_tensors = request.send_baselines = mode == Mode::Once;
   request.whole_reference = whole_reference;
   const auto start = [this, request, done, record = record_](const InputFiles& files) {
-    if (lab_.running()) {
-      done({.run = {},
-            .jobs = {},
-            .tensors = {},
-            .refusal = message::Refused{{}, "another run is under way; try again after it"}},
-           files);
-      return;
-    }
     lab_.run_aside(request, files, [=, self = QPointer(this)](const RunState& state) {
       if (self && self->record_ == record) done(state, files);
     });
@@ -174,7 +166,7 @@ void DifferencesPage::run_again(Mode mode, bool whole_reference,
 void DifferencesPage::compute_again(bool whole_reference) {
   run_again(Mode::Once, whole_reference, [this](const RunState& state, const InputFiles& files) {
     if (state.refusal) emit failed(capitalized(qt(state.refusal->reason)) + ".");
-    if (state.refusal || state.stopped) return;
+    if (state.refusal || state.run.stopped) return;
     show_record(std::make_shared<Record>(Record{state, lab_.client().environment(), files}));
   });
 }

@@ -50,8 +50,9 @@ std::vector<Export> exports_of(const std::shared_ptr<const Comparison>& comparis
   const QString both = stem_of(left) + "-vs-" + stem_of(right);
   const QString metric = metric_name(comparison->map.options.metric);
   const QString slice = comparison->slice_text();
-  const QString title =
-      metric + ": " + left.label + " against " + right.label + (slice.isEmpty() ? "" : ", " + slice);
+  const QString& stamp = comparison->subject->stamp;
+  const QString title = (stamp.isEmpty() ? "" : stamp + ". ") + metric + ": " + left.label + " against " +
+                        right.label + (slice.isEmpty() ? "" : ", " + slice);
   std::vector<Export> all{
       {"Map with its legend", both + "-map.png", pictures,
        [=](const QString& path) {

@@ -28,8 +28,8 @@ QString shading_remark(const Comparison& comparison, const Shading& shading) {
   if (comparison.subject->picture && comparison.choice.exposure == 0) return {};
   const bool averaged =
       !comparison.choice.slice.channel && comparison.layout.channels != 1 && comparison.layout.channels != 3;
-  return qt((averaged ? "mean, " : "") + format_significant(shading.black, 2) + " to " +
-            format_significant(shading.white, 2));
+  return qt((averaged ? "mean, " : "") + format_significant(shading.black) + " to " +
+            format_significant(shading.white));
 }
 
 }  // namespace

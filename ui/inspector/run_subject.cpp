@@ -1,16 +1,11 @@
 #include "ui/inspector/run_subject.hpp"
 
 #include "compute/core/headline.hpp"
+#include "ui/models/record_text.hpp"
 #include "ui/text.hpp"
 
 namespace gpulab {
 namespace {
-
-const Tensor* held(const Record& record, const std::string& source, const std::string& name) {
-  const auto tensors = record.state.tensors.find(source);
-  return tensors != record.state.tensors.end() && tensors->second.contains(name) ? &tensors->second.at(name)
-                                                                                 : nullptr;
-}
 
 /// The user's own kernel against the CPU, or the headline's pair where there is one. Otherwise the last
 /// full-precision result of each device, since variants are listed from naive to tuned; and without a GPU,
@@ -51,30 +46,32 @@ QString caption_of(const Record& record, const WorkloadInfo& workload) {
 std::vector<std::string> held_outputs(const Record& record, const WorkloadInfo& workload) {
   std::vector<std::string> names = names_of(workload.outputs, &TensorInfo::name);
   std::erase_if(names, [&](const std::string& name) {
-    return std::ranges::none_of(record.run().measurements,
-                                [&](const Measurement& m) { return held(record, m.key(), name) != nullptr; });
+    return std::ranges::none_of(record.run().measurements, [&](const Measurement& m) {
+      return record.state.tensor(m.key(), name) != nullptr;
+    });
   });
   return names;
 }
 
 Subject subject_of_run(const Record& record, const WorkloadInfo& workload, const std::string& output) {
   Subject subject;
-  subject.caption = caption_of(record, workload);
+  subject.stamp = stamp_of(record);
+  subject.caption = (subject.stamp.isEmpty() ? "" : subject.stamp + ". ") + caption_of(record, workload);
   subject.picture = covering(workload.outputs, output)->picture;
   std::vector<const Measurement*> results;
   for (const Measurement& m : record.run().measurements) {
-    const Tensor* values = held(record, m.key(), output);
+    const Tensor* values = record.state.tensor(m.key(), output);
     if (values == nullptr) continue;
     results.push_back(&m);
     subject.sources.push_back({m.key(), qt(record.run().label(m)), Source::Kind::Result, *values, m.check});
   }
   std::tie(subject.left, subject.right) = natural_pair(record.run(), results);
-  if (const Tensor* reference = held(record, reference_source, output)) {
+  if (const Tensor* reference = record.state.tensor(reference_source, output)) {
     subject.sources.push_back({reference_source, "reference", Source::Kind::Reference, *reference, Check{}});
     if (results.size() == 1) subject.right = reference_source;
   }
   for (const TensorInfo& input : workload.inputs) {
-    const Tensor* values = held(record, input_source, input.name);
+    const Tensor* values = record.state.tensor(input_source, input.name);
     if (values == nullptr || values->shape() != subject.shape()) continue;
     subject.sources.push_back({"input " + input.name, qt(input.picture ? "input" : "input " + input.name),
                                Source::Kind::Input, *values});

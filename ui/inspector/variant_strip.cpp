@@ -4,6 +4,7 @@
 #include <QPushButton>
 
 #include "compute/core/text.hpp"
+#include "ui/dialogs.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
 
@@ -65,8 +66,7 @@ void VariantStrip::show_counts(const std::map<std::string, std::int64_t>& counts
                                 : brief_count(found->second) + (found->second == 1 ? " differs" : " differ");
       tip = qt("It differs from the left side in " + format_count(found->second, "value") + ". ") + tip;
     }
-    buttons_[i]->setText(QString(label).replace('&', "&&") +
-                         (entries_.size() > most_in_one_row ? ": " : "\n") + text);
+    buttons_[i]->setText(menu_text(label) + (entries_.size() > most_in_one_row ? ": " : "\n") + text);
     buttons_[i]->setToolTip(tooltip(tip));
     buttons_[i]->setChecked(key == right);
   }

@@ -138,8 +138,8 @@ QToolButton* ViewBar::make_options() {
       emit choice_changed();
     }));
   };
-  add_exposure("Brighter pictures", "Ctrl+E", 1);
-  add_exposure("Darker pictures", "Ctrl+Shift+E", -1);
+  add_exposure("Brighter pictures", "Ctrl+B", 1);
+  add_exposure("Darker pictures", "Ctrl+Shift+B", -1);
   add_exposure("Natural brightness", "", 0);
   menu->addSeparator();
   channels_first_ =

@@ -14,7 +14,12 @@ struct Quantity {
   std::optional<Timing> time{};
   std::optional<double> number{};
   Ink ink = Ink::Gpu;
+  bool beyond_peak = false;
 };
+
+std::string caveat_if(bool beyond_peak) {
+  return beyond_peak ? " (beyond the card's peak, so not to be trusted)" : "";
+}
 
 Quantity time_figure(const std::optional<Timing>& time) {
   return time ? Quantity{format_seconds(time->median), time, time->median} : Quantity{};
@@ -87,6 +92,9 @@ Quantity variant_figure(const std::string& who, const std::string& what, const R
   if (m == nullptr) return {};
   Quantity figure = variant_figures().at(what)(*m);
   figure.ink = m->on_gpu() && what == "end_to_end" ? Ink::GpuWithTransfers : ink_of(*m);
+  figure.beyond_peak =
+      !m->beyond_peak.empty() && (what == "kernel" || what == "bandwidth" || what == "flops");
+  figure.text += caveat_if(figure.beyond_peak);
   return figure;
 }
 
@@ -126,11 +134,12 @@ std::string work_out(const std::string& figure, const Record* record) {
     throw InputError("'" + figure + "' is not a figure; join two with /, % or vs, or write a brace as {{");
   const Quantity left = look_up(words[0], record);
   const Quantity right = look_up(words[2], record);
+  const std::string caveat = caveat_if(left.beyond_peak || right.beyond_peak);
   if (words[1] == "vs")
-    return left.time && right.time ? trim(verdict_against(speedup(*right.time, *left.time), ""))
+    return left.time && right.time ? trim(verdict_against(speedup(*right.time, *left.time), "")) + caveat
                                    : missing_figure;
   if (!left.number || !right.number || *right.number == 0) return missing_figure;
-  return (words[1] == "/" ? format_ratio : format_percent)(*left.number / *right.number);
+  return (words[1] == "/" ? format_ratio : format_percent)(*left.number / *right.number) + caveat;
 }
 
 }  // namespace
@@ -162,6 +171,14 @@ BarData figure_bars(const std::vector<LessonBar>& bars, const Record* record) {
       row.bars.push_back({figure.time, figure.ink, qt(figure.text)});
   }
   return data;
+}
+
+bool lacks_figures(const LessonStep& step, const Record& record) {
+  std::string shown;
+  for (const std::string* text : {&step.text, &step.question, &step.answer})
+    shown += with_figures(*text, &record);
+  for (const BarRow& row : figure_bars(step.bars, &record).rows) shown += row.tip.toStdString();
+  return shown.find(missing_figure) != std::string::npos;
 }
 
 void check_figures(const LessonStep& step) {

@@ -16,7 +16,9 @@ inline constexpr const char* pending_figure = "…";
 /// `record` may be null. Throws InputError for a figure that no results could have.
 std::string with_figures(const std::string& text, const Record* record);
 BarData figure_bars(const std::vector<LessonBar>& bars, const Record* record);
-/// Throws as those two would.
+/// Whether the step's words or bars need a figure that `record` lacks.
+bool lacks_figures(const LessonStep& step, const Record& record);
+/// Throws as those would.
 void check_figures(const LessonStep& step);
 
 /// Figures that these results have, each with what it means, for an author to choose from.

@@ -51,7 +51,7 @@ QStringList shipped_lessons();
 /// Quick, since it leaves the recordings alone.
 std::string shipped_title(const QString& path);
 
-/// What a lesson keeps of a record: nothing that names the machine, and tensors only if they are few.
+/// What a lesson keeps of a record: no host name or serial numbers, and tensors only if they are few.
 RecordPtr recording_of(const Record& record, bool with_tensors, const std::string& made_with);
 
 }  // namespace gpulab

@@ -1,6 +1,7 @@
 #include "ui/lessons/lesson_panel.hpp"
 
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QVBoxLayout>
 
 #include "ui/charts/bar_chart.hpp"
@@ -76,11 +77,18 @@ void LessonPanel::refresh() {
   if (!player_.is_open()) return;
   const LessonStep& step = player_.step();
   const RecordPtr results = player_.results();
-  const auto filled = [&](const std::string& text) { return qt(with_figures(text, results.get())); };
+  // A line must not break between a number and its unit.
+  static const QRegularExpression gap("(?<=\\d) (?=([nµm]?s|[KMGT]i?B|[GT]FLOP)\\b)",
+                                      QRegularExpression::UseUnicodePropertiesOption);
+  const auto filled = [&](const std::string& text) {
+    return qt(with_figures(text, results.get())).replace(gap, QString(QChar::Nbsp));
+  };
   const bool answered = player_.revealed() && results;
   title_->setText(qt(player_.lesson().title) +
                   QString("  ·  step %1 of %2").arg(player_.index() + 1).arg(player_.lesson().steps.size()));
-  set_or_hide(stamp_, results && !player_.is_aside() ? stamp_of(*results) : "");
+  QString stamp = results ? stamp_of(*results) : "";
+  if (stamp.isEmpty() && player_.shared_the_gpu()) stamp = "Timed while another process used the GPU";
+  set_or_hide(stamp_, player_.is_aside() ? "" : stamp);
   back_->setEnabled(!player_.is_aside() && (player_.revealed() || player_.index() > 0));
   next_->setEnabled(!player_.at_end() || !results || player_.is_aside());
   next_->setText(player_.is_aside() ? "Resume" : player_.revealed() ? "Next" : "Reveal");

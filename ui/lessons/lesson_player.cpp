@@ -2,30 +2,36 @@
 
 #include <QPointer>
 
+#include "ui/lessons/figures.hpp"
 #include "ui/models/background.hpp"
 #include "ui/models/input_matching.hpp"
 #include "ui/text.hpp"
 
 namespace gpulab {
+namespace {
+
+QString why_figures_lack(const Record& record) {
+  for (const Run& run : record.runs()) {
+    for (const Measurement& m : run.measurements) {
+      if (m.status != Status::Ok) return qt("there is no result of " + m.variant + ": " + m.reason);
+    }
+  }
+  return "the run lacks a figure that this step needs";
+}
+
+}  // namespace
 
 LessonPlayer::LessonPlayer(Lab& lab) : lab_(lab) {
   connect(&lab.client(), &Client::ready, this, &LessonPlayer::fetch, Qt::QueuedConnection);
   connect(&lab.client(), &Client::unavailable, this, [this](const QString& why) {
     if (is_open() && !results()) give_up(source(), why);
   });
-  connect(
-      &lab, &Lab::busy_changed, this,
-      [this] {
-        if (with_lab_ >= 0 && !lab_.running()) give_up(with_lab_, "the run was stopped");  // Before it began.
-        fetch();
-      },
-      Qt::QueuedConnection);
+  connect(&lab, &Lab::busy_changed, this, &LessonPlayer::fetch, Qt::QueuedConnection);
 }
 
 void LessonPlayer::open(Lesson lesson) {
-  if (with_lab_ >= 0) lab_.stop();
   fetching_.reset();
-  with_lab_ = -1;
+  if (std::exchange(with_lab_, false)) lab_.stop();
   lesson_ = std::move(lesson);
   results_.assign(lesson_.steps.size(), nullptr);
   go_to(0, false);
@@ -77,10 +83,22 @@ int LessonPlayer::source() const {
   return index;
 }
 
+std::span<const LessonStep> LessonPlayer::steps_sharing(int source) const {
+  const auto first = lesson_.steps.begin() + source;
+  return {first, std::find_if(first + 1, lesson_.steps.end(),
+                              [](const LessonStep& step) { return !step.runs.empty(); })};
+}
+
 bool LessonPlayer::needs_tensors() const {
-  for (int i = source(); i < std::ssize(lesson_.steps) && (i == source() || lesson_.steps[i].runs.empty());
-       ++i) {
-    if (lesson_.steps[i].view == "differences") return true;
+  return std::ranges::count(steps_sharing(source()), "differences", &LessonStep::view) > 0;
+}
+
+bool LessonPlayer::shared_the_gpu() const {
+  const RecordPtr record = results();
+  for (int i = 0; record && i < record->size(); ++i) {
+    for (const Measurement& m : record->at(i).measurements) {
+      if (m.conditions && m.conditions->other_processes > 0) return true;
+    }
   }
   return false;
 }
@@ -112,10 +130,10 @@ void LessonPlayer::run_part(int step, std::deque<Request> parts, const Series& e
   parts.pop_front();
   const auto start = [=, this, wanted = QPointer(fetching_.get())](const InputFiles& files) {
     if (!wanted) return;
+    with_lab_ = true;
     lab_.run_aside(request, files, [=, this](const RunState& state) {
       if (wanted) on_part(step, parts, earlier, {state, lab_.client().environment(), files});
     });
-    with_lab_ = step;
   };
   in_background(
       this, [request] { return read_input_files(request.input_files); }, start,
@@ -125,9 +143,9 @@ void LessonPlayer::run_part(int step, std::deque<Request> parts, const Series& e
 }
 
 void LessonPlayer::on_part(int step, std::deque<Request> parts, Series earlier, Record record) {
-  with_lab_ = -1;
+  with_lab_ = false;
   const RunState& state = record.state;
-  if (state.refusal || state.stopped) {
+  if (state.refusal || state.run.stopped) {
     give_up(step, state.refusal ? qt(state.refusal->reason) : "the run was stopped");
     return;
   }
@@ -154,6 +172,12 @@ void LessonPlayer::on_part(int step, std::deque<Request> parts, Series earlier, 
     return;
   }
   record.earlier = std::move(earlier);
+  if (recorded && std::ranges::any_of(steps_sharing(step), [&](const LessonStep& shown) {
+        return lacks_figures(shown, record) && !lacks_figures(shown, *recorded);
+      })) {
+    give_up(step, why_figures_lack(record));
+    return;
+  }
   results_.at(step) = std::make_shared<Record>(std::move(record));
   fetching_.reset();
   emit changed();
@@ -161,7 +185,6 @@ void LessonPlayer::on_part(int step, std::deque<Request> parts, Series earlier, 
 
 void LessonPlayer::give_up(int step, const QString& why) {
   fetching_.reset();
-  with_lab_ = -1;
   if (step != source()) return;
   results_.at(step) = lesson_.steps.at(step).recorded;
   problem_ = capitalized(why) + (results() ? ". These are recorded results." : ".");

@@ -1,12 +1,14 @@
 #pragma once
 
+#include <span>
+
 #include "ui/lessons/lesson.hpp"
 #include "ui/models/lab.hpp"
 
 namespace gpulab {
 
 /// Steps through a lesson. A step's runs begin as soon as it is reached, while its question is being thought
-/// about, and stay out of the history.
+/// about. The player itself puts nothing in the history.
 class LessonPlayer : public QObject {
   Q_OBJECT
 
@@ -36,6 +38,8 @@ class LessonPlayer : public QObject {
   bool needs_tensors() const;
   /// Why there are no results, or only recorded ones where there is a GPU. Empty if all is well.
   const QString& problem() const { return problem_; }
+  /// Whether another process used the GPU while the step was timed.
+  bool shared_the_gpu() const;
 
  signals:
   void changed();
@@ -43,6 +47,8 @@ class LessonPlayer : public QObject {
  private:
   /// The step whose runs this one shows.
   int source() const;
+  /// The steps that show the results of step `source`.
+  std::span<const LessonStep> steps_sharing(int source) const;
   void go_to(int index, bool revealed);
   void fetch();
   void run_part(int step, std::deque<Request> parts, const Series& earlier);
@@ -59,8 +65,8 @@ class LessonPlayer : public QObject {
   QString problem_;
   /// Lives while runs are under way, so that the answer to an abandoned one finds nobody.
   std::unique_ptr<QObject> fetching_;
-  /// The step whose run the lab has, or -1.
-  int with_lab_ = -1;
+  /// The lab's run is one of this lesson's.
+  bool with_lab_ = false;
 };
 
 }  // namespace gpulab

@@ -33,6 +33,7 @@ class FileJobs : public QObject {
   /// Drops the file being read. A write is left to finish, so that no file is half written.
   void stop();
 
+  bool saving() const { return !saving_.isEmpty(); }
   /// What is under way. Empty if nothing is.
   QString activity() const { return opening_.isEmpty() ? saving_.value(0) : opening_; }
 

@@ -19,13 +19,12 @@ std::string outcome(const Record& record) {
   for (int i = 0; i < record.size(); ++i) {
     if (std::ranges::any_of(record.at(i).measurements, &Measurement::faulty)) return "has a fault";
   }
-  if (record.state.stopped) return "stopped";
+  if (record.state.run.stopped) return "stopped";
   if (!record.earlier.empty()) return {};
   const Contenders sides = contenders(run);
-  const auto timed = [](const Measurement* side) { return side != nullptr && side->timed(); };
   std::vector<std::string> times;
-  if (timed(sides.gpu)) times.push_back("GPU " + format_seconds(sides.gpu->kernel->median));
-  if (timed(sides.cpu)) times.push_back("CPU " + format_seconds(sides.cpu->kernel->median));
+  if (is_timed(sides.gpu)) times.push_back("GPU " + format_seconds(sides.gpu->kernel->median));
+  if (is_timed(sides.cpu)) times.push_back("CPU " + format_seconds(sides.cpu->kernel->median));
   return times.empty() ? "finished" : join(times, "\n");
 }
 
@@ -53,7 +52,7 @@ QString tip(const Record& record) {
   return tooltip(lines.join('\n'));
 }
 
-bool same_file(const Record& one, const Record& other) {
+bool from_same_file(const Record& one, const Record& other) {
   return !one.origin.isEmpty() && one.origin == other.origin && one.size() == other.size() &&
          one.environment.date == other.environment.date &&
          std::ranges::equal(one.run().measurements, other.run().measurements,
@@ -81,12 +80,13 @@ int History::put_live(Record record) {
 
 int History::add(Record record) {
   const auto known =
-      std::ranges::find_if(rows_, [&](const Row& row) { return same_file(record, *row.record); });
+      std::ranges::find_if(rows_, [&](const Row& row) { return from_same_file(record, *row.record); });
   if (known != rows_.end()) return static_cast<int>(known - rows_.begin());
   record.id = new_id();
   beginInsertRows({}, 0, 0);
   rows_.push_front({std::make_shared<Record>(std::move(record))});
   endInsertRows();
+  drop_old_tensors();
   if (!at(0)->origin.startsWith(":/")) emit changed(at(0));  // The program's own need no copy.
   return 0;
 }

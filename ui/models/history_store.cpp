@@ -26,7 +26,7 @@ constexpr int most_rest_ms = 10000;
 
 /// A results file whose first line has what only the window knows.
 std::string entry_text(const Record& record) {
-  const QJsonObject own{{"origin", record.origin}, {"stopped", record.state.stopped}};
+  const QJsonObject own{{"origin", record.origin}};
   return "{\"history\": " + QJsonDocument(own).toJson(QJsonDocument::Compact).toStdString() + "," +
          results_json(record.results()).substr(1);
 }
@@ -37,7 +37,8 @@ RecordPtr read_entry(const QString& path) {
   const QByteArray first_line = file.open(QIODevice::ReadOnly) ? file.readLine().trimmed() : QByteArray();
   const QJsonValue own = QJsonDocument::fromJson(first_line.left(first_line.size() - 1) + "}")["history"];
   record.origin = own["origin"].toString(path);
-  record.state.stopped = own["stopped"].toBool() || path.endsWith(unfinished_suffix);
+  // Older entries have "stopped" here, and not in their run.
+  if (own["stopped"].toBool() || path.endsWith(unfinished_suffix)) record.state.run.stopped = true;
   record.id = QFileInfo(path).fileName().chopped(qstrlen(finished_suffix));
   return std::make_shared<Record>(std::move(record));
 }

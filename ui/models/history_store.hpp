@@ -22,6 +22,7 @@ class HistoryStore : public QObject {
 
   /// Fills the history, newest first, a few entries at a time.
   void load();
+  bool loading() const { return loading_; }
   /// Whether all is read, and all that could be written is.
   bool settled() const { return !loading_ && !writing_ && waiting_.empty(); }
 

@@ -7,6 +7,7 @@ namespace gpulab {
 namespace {
 
 constexpr int pause_ms = 350;
+constexpr int rest_ms = 50;
 // With so small a budget, a variant is left out of a preview if it would take over 2 s.
 constexpr double preview_budget = 0.1;
 
@@ -19,10 +20,32 @@ Lab::Lab(const QStringList& engine_command) : client_(engine_command) {
   pause_timer_.setSingleShot(true);
   pause_timer_.setInterval(pause_ms);
   connect(&pause_timer_, &QTimer::timeout, this, &Lab::start_next);
+  rest_timer_.setSingleShot(true);
+  rest_timer_.setInterval(rest_ms);
+  connect(&rest_timer_, &QTimer::timeout, this, [this] {
+    if (update_waits_) on_updated();
+  });
 }
 
 bool Lab::running() const {
   return next_run_ || (current_ && current_->request.mode != Mode::Preview);
+}
+
+bool Lab::timing() const {
+  const auto times = [](const std::optional<Order>& order) {
+    return order && (order->request.mode == Mode::Measure || order->request.mode == Mode::Ceilings);
+  };
+  return times(next_run_) || times(current_);
+}
+
+void Lab::when_quiet(QObject* owner, const std::function<void()>& work) const {
+  if (!timing()) {
+    work();
+    return;
+  }
+  connect(
+      this, &Lab::busy_changed, owner, [=, this] { when_quiet(owner, work); },
+      static_cast<Qt::ConnectionType>(Qt::QueuedConnection | Qt::SingleShotConnection));
 }
 
 void Lab::run(const std::vector<Part>& wholes, const std::string& name) {
@@ -43,6 +66,12 @@ void Lab::run(const std::vector<Part>& wholes, const std::string& name) {
 
 void Lab::run_aside(Request request, const InputFiles& files, std::function<void(const RunState&)> done) {
   seek_consent(request);
+  if (running()) {
+    RunState refused;
+    refused.refusal = {message::Refused::Cause::Failure, "another run is under way; try again after it"};
+    done(refused);
+    return;
+  }
   queue_run({.request = std::move(request), .files = files, .done = std::move(done)});
 }
 
@@ -58,6 +87,7 @@ void Lab::queue_run(Order order) {
   if (running()) return;
   next_run_ = std::move(order);
   next_preview_ = full_preview_ = std::nullopt;
+  if (timing()) emit timing_began();
   client_.stop();
   start_next();
 }
@@ -80,8 +110,14 @@ void Lab::preview(Request request, const InputFiles& files, const std::vector<st
 }
 
 void Lab::stop() {
-  next_run_ = next_preview_ = full_preview_ = std::nullopt;
+  const std::optional<Order> waiting = std::exchange(next_run_, std::nullopt);
+  next_preview_ = full_preview_ = std::nullopt;
   client_.stop();
+  if (waiting && waiting->done) {
+    RunState stopped;
+    stopped.run.stopped = true;
+    waiting->done(stopped);
+  }
   emit busy_changed();
 }
 
@@ -115,24 +151,20 @@ void Lab::on_progressed(const QString& text, double fraction) {
 }
 
 void Lab::on_updated() {
+  update_waits_ = rest_timer_.isActive();
+  if (update_waits_) return;
   if (current_->request.mode == Mode::Preview || current_->done || client_.state().jobs.empty()) return;
   const int row = history_.put_live(record_of(*current_, client_.state(), true));
   if (!std::exchange(announced_, true)) emit run_started(row);
+  rest_timer_.start();
 }
 
 void Lab::record_run(Order order, RunState state) {
   // One refusal must not cost the rest of the suite.
   const bool goes_on =
-      !order.later.empty() && !state.stopped && (!state.refusal || order.later[0].request.in_suite);
-  if (state.refusal && state.jobs.empty() && order.request.in_suite && order.request.mode != Mode::Ceilings) {
-    // It still gets its line in the summary.
-    const Status status =
-        state.refusal->cause == message::Refused::Cause::Failure ? Status::Failed : Status::Skipped;
-    state.jobs = {{"every variant", "cpu"}};
-    state.run.measurements = {{state.jobs[0].variant, state.jobs[0].device, status, state.refusal->reason}};
-  }
+      !order.later.empty() && !state.run.stopped && (!state.refusal || order.later[0].request.in_suite);
   if (!state.jobs.empty()) {
-    state.stopped = state.stopped || (!goes_on && !order.later.empty());
+    state.run.stopped = state.run.stopped || (!goes_on && !order.later.empty());
     const Record record = record_of(order, state, goes_on);
     const int row = history_.put_live(record);
     if (!std::exchange(announced_, true)) emit run_started(row);
@@ -140,7 +172,7 @@ void Lab::record_run(Order order, RunState state) {
   } else if (!goes_on && !order.earlier.empty()) {  // It never began, so the row ends with the run before.
     state.run = std::move(order.earlier.back());
     order.earlier.pop_back();
-    state.stopped = true;
+    state.run.stopped = true;
     history_.put_live(record_of(order, state, false));
   }
   if (!goes_on) return;
@@ -157,11 +189,12 @@ void Lab::record_run(Order order, RunState state) {
 
 void Lab::on_finished(const RunState& state) {
   const Order order = *std::exchange(current_, std::nullopt);
+  update_waits_ = false;
   if (order.done) {
     order.done(state);
   } else if (order.request.mode != Mode::Preview) {
     record_run(order, state);
-  } else if (!state.stopped && !state.refusal) {
+  } else if (!state.run.stopped && !state.refusal) {
     emit previewed(std::make_shared<Record>(record_of(order, state, false)), order.partial);
   }
   // A partial preview can name a variant that has just been unticked. The full one then tells the truth.

@@ -29,7 +29,8 @@ class Lab : public QObject {
   /// All of them make one row of the history, and each may stand for a series. Ignored while another run is
   /// under way.
   void run(const std::vector<Part>& wholes, const std::string& name = {});
-  /// Hands the run to `done` instead of the history. Ignored like `run`.
+  /// Hands the run to `done` instead of the history. `done` is always called: at once, with a refusal, if
+  /// another run is under way.
   void run_aside(Request request, const InputFiles& files, std::function<void(const RunState&)> done);
   /// Computes outputs without checking or timing them. While requests keep coming, only the latest is
   /// computed, and only for the `urgent` variants; the others follow at the first pause.
@@ -39,10 +40,15 @@ class Lab : public QObject {
   void set_consent(std::function<bool(const UserKernel&)> ask) { ask_consent_ = std::move(ask); }
 
   bool running() const;
+  /// Whether other work on this machine would now spoil a measurement.
+  bool timing() const;
+  /// Calls `work` as soon as it would not, if `owner` still lives.
+  void when_quiet(QObject* owner, const std::function<void()>& work) const;
   bool busy() const { return current_.has_value(); }
 
  signals:
   void busy_changed();
+  void timing_began();
   /// Of all the runs of one row together.
   void progressed(const QString& text, double fraction);
   /// A run has its row in the history.
@@ -81,6 +87,9 @@ class Lab : public QObject {
   std::optional<Order> next_preview_;
   std::optional<Order> full_preview_;
   QTimer pause_timer_;
+  /// Runs after each update of the live record, so that a burst of messages is drawn once.
+  QTimer rest_timer_;
+  bool update_waits_ = false;
   bool announced_ = false;
   std::function<bool(const UserKernel&)> ask_consent_;
   std::vector<std::string> agreed_sources_;

@@ -5,18 +5,10 @@
 #include "ui/text.hpp"
 
 namespace gpulab {
-namespace {
-
-const Tensor* output_in(const RunState& state, const std::string& key, const std::string& output) {
-  const auto held = state.tensors.find(key);
-  return held != state.tensors.end() && held->second.contains(output) ? &held->second.at(output) : nullptr;
-}
-
-}  // namespace
 
 void OutputSaver::save(const RecordPtr& record, const Measurement& measurement, const std::string& output,
                        const QString& path) {
-  if (const Tensor* held = output_in(record->state, measurement.key(), output)) {
+  if (const Tensor* held = record->state.tensor(measurement.key(), output)) {
     files_.save_array(path, *held);
     return;
   }
@@ -40,17 +32,13 @@ void OutputSaver::run_again(const Request& request, const InputFiles& inputs, co
   const auto not_saved = [this, path](const std::string& why) {
     emit failed(path + " was not saved: " + qt(why));
   };
-  if (lab_.running()) {
-    not_saved("its variant must run once more, and another run is under way");
-    return;
-  }
   lab_.run_aside(request, inputs, [=, this](const RunState& state) {
     if (state.refusal || state.run.measurements.empty()) {
       not_saved(state.refusal ? state.refusal->reason : "stopped");
       return;
     }
     const Measurement& m = state.run.measurements.front();
-    const Tensor* tensor = output_in(state, m.key(), output);
+    const Tensor* tensor = state.tensor(m.key(), output);
     if (tensor == nullptr) {
       not_saved(m.status == Status::Ok ? m.variant + " has no output '" + output + "'" : m.reason);
       return;

@@ -36,6 +36,16 @@ Record read_record(const QString& path) {
   return record_of(parse_results(text_at(path), QFile::encodeName(path).toStdString()), path);
 }
 
+const GpuInfo* gpu_of(const Record& record) {
+  const std::vector<GpuInfo>& gpus = record.environment.gpus;
+  for (int i = 0; i < record.size(); ++i) {
+    for (const Measurement& m : record.at(i).measurements) {
+      if (const GpuInfo* used = find_by(gpus, &GpuInfo::device, m.device)) return used;
+    }
+  }
+  return gpus.empty() ? nullptr : gpus.data();
+}
+
 bool same_setup(const Environment& one, const Environment& other) {
   return same_devices(one, other) && one.versions == other.versions;
 }

@@ -47,6 +47,9 @@ Record record_of(Results results, const QString& origin);
 std::string text_at(const QString& path);
 Record read_record(const QString& path);
 
+/// The first GPU that a run of it used, or else the machine's first. Null if there is none.
+const GpuInfo* gpu_of(const Record& record);
+
 /// The same computer with the same drivers and libraries, so that one's ceilings hold for the other.
 bool same_setup(const Environment& one, const Environment& other);
 /// The record's request as this machine can run it. What another machine's devices decided is left open.

@@ -57,8 +57,10 @@ QString record_name(const Record& record) {
 
 QString stamp_of(const Record& record) {
   const Environment& environment = record.environment;
-  if (!environment.recorded_with.empty())
-    return qt("Recorded on " + (environment.gpus.empty() ? environment.cpu.name : environment.gpus[0].name));
+  if (!environment.recorded_with.empty()) {
+    const GpuInfo* gpu = gpu_of(record);
+    return qt("Recorded on " + (gpu != nullptr ? gpu->name : environment.cpu.name));
+  }
   return record.origin.isEmpty() ? "" : "Recorded, from " + QFileInfo(record.origin).fileName();
 }
 

@@ -28,14 +28,16 @@ const std::vector<Results>& recorded_results() {
 
 RecordPtr closest_recorded(const Record& record) {
   const std::vector<RecordedFile> files = recorded_files();
+  const GpuInfo* gpu = gpu_of(record);
   RecordPtr closest;
   std::tuple<bool, int, bool> best;
   for (std::size_t i = 0; i < files.size(); ++i) {
     Record other = record_of(recorded_results()[i], files[i].path);
-    const auto& cards = other.environment.gpus;
-    const std::tuple fit{
-        !cards.empty() && find_by(record.environment.gpus, &GpuInfo::name, cards[0].name) != nullptr,
-        shared_runs(record, other), record.run().request.sweep.empty() == other.run().request.sweep.empty()};
+    const bool same_model =
+        gpu != nullptr && find_by(other.environment.gpus, &GpuInfo::name, gpu->name) != nullptr;
+    if (same_model && record.origin.startsWith(":/")) continue;  // It would be held against itself.
+    const std::tuple fit{same_model, shared_runs(record, other),
+                         record.run().request.sweep.empty() == other.run().request.sweep.empty()};
     if (std::get<int>(fit) == 0 || fit <= best || other.origin == record.origin) continue;
     best = fit;
     closest = std::make_shared<Record>(std::move(other));

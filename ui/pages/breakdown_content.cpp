@@ -39,7 +39,7 @@ BarData stacked_bars(const Run& run) {
             describe_timing(*m.end_to_end))});
   }
   const Measurement* cpu = contenders(run).cpu;
-  if (!bars.rows.empty() && cpu != nullptr && cpu->timed()) {
+  if (!bars.rows.empty() && is_timed(cpu)) {
     bars.rows.push_back({qt(run.label(*cpu)),
                          {{cpu->end_to_end, Ink::Cpu, qt(format_seconds(cpu->end_to_end->median))}},
                          {},
@@ -140,7 +140,7 @@ PlotData in_order(const QString& name, const Timing& timing, const QColor& colou
 const Measurement* featured_samples(const Run& run) {
   const Contenders sides = contenders(run);
   for (const Measurement* side : {sides.gpu, sides.cpu}) {
-    if (side != nullptr && side->timed()) return side;
+    if (is_timed(side)) return side;
   }
   const auto any = std::ranges::find_if(run.measurements, &Measurement::timed);
   return any == run.measurements.end() ? nullptr : &*any;

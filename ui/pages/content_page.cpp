@@ -18,7 +18,7 @@ namespace {
 
 // In lines of text. A little of what follows the plots stays in view, to show that there is more.
 constexpr int least_plot_height = 15;
-constexpr int least_bare_height = 10;
+constexpr int least_bare_height = 9;
 constexpr int left_in_view = 3;
 constexpr std::size_t most_lines = 60;
 

@@ -17,7 +17,7 @@ using Side = const Measurement* Contenders::*;
 constexpr double arithmetic_intensity = 10;
 
 bool timed(const Measurement* m) {
-  return m != nullptr && m->timed();
+  return is_timed(m);
 }
 
 bool has_side(const Series& sweep, Side side) {

@@ -176,7 +176,7 @@ void ScalingPage::refresh() {
                        format_count(std::ssize(shown()->run().request.sweep.values), "point") + " measured"},
                       {},
                       content.answer ? content.answer->warning : ""};
-  } else if (has_sweep && shown()->whole->state.stopped) {
+  } else if (has_sweep && shown()->whole->state.run.stopped) {
     content.answer->qualifiers.emplace_back("stopped early");
   }
   present(std::move(content));

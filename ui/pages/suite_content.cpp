@@ -22,7 +22,7 @@ Content suite_content(const Record& record) {
   if (record.running) {
     content.answer->qualifiers = {"so far: " + content.answer->sentence};
     content.answer->sentence = "Running everything…";
-  } else if (record.state.stopped) {
+  } else if (record.state.run.stopped) {
     content.answer->qualifiers.emplace_back("stopped early, so runs are missing");
   }
   return content;

@@ -52,7 +52,7 @@ void HeadlinePanel::show_run(const Shown* shown, bool above_live_figures) {
     answer.sentence = "Measuring…";
     answer.qualifiers = {"workload " + run.request.workload + ", " + run.summary};
     answer.details.clear();
-  } else if (shown->part->state.stopped) {
+  } else if (shown->part->state.run.stopped) {
     answer.qualifiers.emplace_back("stopped early");
   }
   std::vector<std::string> warnings;

@@ -26,8 +26,19 @@ class RuledEntries : public QStyledItemDelegate {
                       option.palette.midlight());
   }
   QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override {
-    return QStyledItemDelegate::sizeHint(option, index) + QSize(0, option.fontMetrics.height() / 2);
+    if (option.font != font_ || sizes_.size() > 4 * index.model()->rowCount()) sizes_.clear();
+    font_ = option.font;
+    QSize& size = sizes_[{option.rect.width(), index.data().toString()}];
+    if (!size.isValid())
+      size = QStyledItemDelegate::sizeHint(option, index) + QSize(0, option.fontMetrics.height() / 2);
+    return size;
   }
+
+ private:
+  // The list asks for every entry's size at each step of a run, and wrapping them all again would take a
+  // core.
+  mutable QHash<std::pair<int, QString>, QSize> sizes_;
+  mutable QFont font_;
 };
 
 }  // namespace

@@ -154,9 +154,11 @@ void MonitorPage::refresh() {
 }
 
 void MonitorPage::offer_cards(const MachineStatus& status) {
-  if (card_->count() == std::ssize(status.gpus)) return;
+  const auto title = [](const GpuStatus& gpu) { return qt(gpu.name + " (" + gpu.device + ")"); };
+  const auto listed = [&](const GpuStatus& gpu) { return card_->findText(title(gpu)) >= 0; };
+  if (card_->count() == std::ssize(status.gpus) && std::ranges::all_of(status.gpus, listed)) return;
   card_->clear();
-  for (const auto& gpu : status.gpus) card_->addItem(qt(gpu.name + " (" + gpu.device + ")"), qt(gpu.device));
+  for (const auto& gpu : status.gpus) card_->addItem(title(gpu), qt(gpu.device));
 }
 
 void MonitorPage::show_processes(const GpuStatus& gpu) {

@@ -111,6 +111,14 @@ void add_sum_of_runs(std::vector<ReportLine>& lines, const Side& side) {
       {side.key + "_ten_runs_seconds", side.label() + ", sum of ten runs", format_seconds(seconds), seconds});
 }
 
+/// The share of the image that some filter covers. A stride above the filter's size passes over pixels.
+double share_read(const Sizes& s) {
+  const auto along = [&](int size, int out_size) {
+    return ((out_size - 1.0) * std::min(s.stride, s.kernel) + s.kernel - s.padding(size, out_size)) / size;
+  };
+  return along(s.height, s.out_height) * along(s.width, s.out_width);
+}
+
 class Conv2d final : public Workload {
  public:
   WorkloadInfo info() const override {
@@ -137,7 +145,8 @@ class Conv2d final : public Workload {
                       {"w", {DType::Float32, {s.kernel, s.kernel, s.channels, s.filters}}},
                       {"b", {DType::Float32, {s.filters}}}};
     problem.outputs = {{"y", y}};
-    problem.bytes = estimated_bytes(problem.inputs) + y.estimated_bytes();
+    const double tensor_bytes = estimated_bytes(problem.inputs) + y.estimated_bytes();
+    problem.bytes = tensor_bytes - problem.inputs.at("x").estimated_bytes() * (1 - share_read(s));
     problem.flops = 2 * y.estimated_bytes() / sizeof(float) * static_cast<double>(s.taps());
     problem.summary = to_string(problem.inputs.at("x").shape) + ", " + format_count(s.filters, "filter") +
                       " of " + to_string(Shape(2, s.kernel));
@@ -147,10 +156,10 @@ class Conv2d final : public Workload {
     problem.gpu_scratch_bytes = estimated_bytes(problem.inputs) + packed_weights +
                                 std::min<double>(largest_workspace, 2 * problem.flops / s.filters);
     if (is_pipeline(problem.parameters)) {
-      problem.host_scratch_bytes += problem.bytes;
-      problem.gpu_scratch_bytes += problem.bytes;
-      problem.inner_bytes = problem.bytes;
-      problem.bytes *= 2;  // Every tensor is written, and then read.
+      problem.host_scratch_bytes += tensor_bytes;
+      problem.gpu_scratch_bytes += tensor_bytes;
+      problem.inner_bytes = tensor_bytes;
+      problem.bytes += tensor_bytes;  // Every tensor is written before it is read.
       problem.inputs.clear();
       problem.outputs = {{"sum", {DType::Float32, {}}}};
       problem.summary += ", pipeline";

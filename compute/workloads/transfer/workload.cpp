@@ -42,7 +42,6 @@ class Transfer final : public Workload {
     const TensorSpec spec{DType::Float64, problem.parameters.sizes("shape")};
     const bool upload = problem.parameters.choice("direction") == "upload";
     problem.inputs["x"] = problem.outputs["out"] = spec;
-    // Every path is rated by the tensor that it delivers, however many bytes it sends.
     problem.bytes = problem.host_scratch_bytes = spec.estimated_bytes();
     problem.summary = to_string(spec.shape) + (upload ? " upload" : " download");
     problem.clock = Problem::Clock::Transfer;
@@ -53,6 +52,8 @@ class Transfer final : public Workload {
 
   Problem for_variant(Problem problem, const Variant& variant) const override {
     if (!variant.precision.empty()) problem.outputs.at("out").dtype = DType::Float32;
+    // A path is rated by the bytes that cross the link, or it would seem faster than the link.
+    if (variant.id == "cuda/convert-then-copy") problem.bytes /= 2;
     return problem;
   }
 
@@ -80,7 +81,7 @@ class Transfer final : public Workload {
         {"bytes", "Size", format_bytes(sources.problem.bytes), sources.problem.bytes},
         {"rows", "Innermost rows", format_count(rows), static_cast<double>(rows)}};
     const Measurement* by_rows = find_by(sources.run.measurements, &Measurement::variant, "cuda/row-by-row");
-    if (by_rows != nullptr && by_rows->timed()) {
+    if (is_timed(by_rows)) {
       const double each = by_rows->kernel->median / static_cast<double>(rows);
       lines.push_back({"seconds_per_row", "cuda/row-by-row, each copy", format_seconds(each), each});
     }

@@ -1,5 +1,6 @@
 #include "compute/core/changes.hpp"
 
+#include "compute/core/limits.hpp"
 #include "compute/core/random.hpp"
 #include "compute/core/results_file.hpp"
 #include "compute/core/suite.hpp"
@@ -79,6 +80,31 @@ class ChangesTest : public QObject {
     COMPARE_TEXT(shift_text(changes.variants.at(2).kernel), "1.50× slower");
     COMPARE_TEXT(sheet_csv(changes.machine), "what differs,old,new\ndriver,580,590\n");
     VERIFY_CONTAINS(changes.unmatched.at(0), "only the old results have cpu/simple");
+  }
+
+  void a_variant_that_became_too_slow_to_time_is_slower() {
+    Results after = results_with(20e-6);
+    after.runs[0].measurements[1] = {"cpu/tuned", "cpu", Status::Skipped, too_slow_reason(30, 1)};
+    const Results before = results_with(20e-6);
+    const Changes changes = changes_between(before, after);
+    QVERIFY(changes.variants.at(1).got_worse());
+    COMPARE_TEXT(shift_text(changes.variants.at(1).kernel), "now too slow to time");
+
+    Results near_the_limit = before;
+    near_the_limit.runs[0].measurements[1] = timed("cpu/tuned", 9, 9);
+    COMPARE_TEXT(changes_headline(changes_between(near_the_limit, after)).sentence, "3 the same");
+  }
+
+  void a_line_does_not_pass_on_the_cpu_alone() {
+    Results results = results_with(20e-6);
+    results.runs[0].measurements = {timed("cpu/tuned", 1, 1),
+                                    {"cuda/tuned", "cuda:0", Status::Unsupported, "no room"}};
+    QCOMPARE(line_about("hue", results).grade, Grade::Warn);
+    COMPARE_TEXT(line_about("hue", results).cause, "no GPU variant ran: no room");
+    results.environment.gpus.clear();
+    QCOMPARE(line_about("hue", results).grade, Grade::Pass);
+    results.runs[0].is_transfer = true;
+    QCOMPARE(line_about("hue", results).grade, Grade::NotRun);
   }
 
   void runs_are_paired_by_their_parameters_in_any_order() {

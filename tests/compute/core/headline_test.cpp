@@ -2,6 +2,7 @@
 
 #include "compute/core/advice.hpp"
 #include "compute/core/command_line.hpp"
+#include "compute/core/results_csv.hpp"
 #include "compute/core/table.hpp"
 #include "compute/core/text.hpp"
 #include "tests/support/sample_run.hpp"

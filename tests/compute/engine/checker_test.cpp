@@ -34,6 +34,7 @@ class CheckerTest : public DeviceSuite {
       QTest::addRow("%s %s %s", fault, dtype, reference) << fault << dtype << reference << detail;
     };
     row("nan", "float32", "whole", "1 value beyond the tolerance; out[254] is nan and should be 255");
+    row("works-once", "float32", "whole", "1,000 values beyond the tolerance; out[0] is nan and should be 1");
     for (const char* dtype : {"uint8", "float32"}) {
       row("wrong-value", dtype, "whole", "1 value beyond the tolerance; out[254] is 250 and should be 255");
       row("wrong-later", dtype, "whole", "1 value beyond the tolerance; out[254] is 250 and should be 255");
@@ -53,13 +54,21 @@ class CheckerTest : public DeviceSuite {
                                        {"dtype", dtype.toStdString()},
                                        {"reference", reference.toStdString()}});
     COMPARE_TEXT(outcome_of(result.of(variant("planted"))), "ok wrong (" + detail + ")");
-    QVERIFY(!result.of(variant("planted")).timed());
+    const Measurement& wrong = result.of(variant("planted"));
+    QVERIFY(!wrong.kernel && !wrong.end_to_end && !wrong.breakdown && !wrong.conditions);
     COMPARE_TEXT(outcome_of(result.of(variant("after"))), "ok identical");
   }
 
   void a_sampled_reference_is_declared() {
     const Measurement m = measured({{"reference", "first-row"}}).of(variant("planted"));
     VERIFY_CONTAINS(m.notes.at(0), "checked on 10 sampled values of 1,000");
+  }
+
+  void more_threads_than_cpus_are_declared() {
+    Request request = once_on("cpu", "planted", {});
+    QVERIFY(run_directly(request).of("cpu/after").notes.empty());
+    request.threads = machine().environment().cpu.threads + 1;
+    VERIFY_CONTAINS(run_directly(request).of("cpu/after").notes.at(0), "threads share");
   }
 
   void only_a_lower_precision_gets_the_wider_bound() {

@@ -1,6 +1,8 @@
 #include <sched.h>
 
+#include <QDeadlineTimer>
 #include <set>
+#include <thread>
 
 #include "tests/support/direct_run.hpp"
 #include "tests/support/suite.hpp"
@@ -36,6 +38,20 @@ class WorkersTest : public QObject {
     const std::set<std::pair<int, int>> others(places.begin() + 1, places.end());
     QCOMPARE(std::ssize(others), cpus - 1);
     for (const auto& [cpu, allowed] : others) QCOMPARE(allowed, 1);
+  }
+
+  void a_slow_thread_is_helped_and_no_block_is_done_twice() {
+    constexpr std::int64_t count = 1001;
+    std::vector<std::atomic<int>> visits(count);
+    std::atomic<std::int64_t> done = 0;
+    const QDeadlineTimer patience(10000);
+    Workers(pacer_, 3).for_blocks(count, 2, [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t i = begin; i < end; ++i) ++visits[i];
+      done += end - begin;
+      while (begin == 0 && done < count && !patience.hasExpired()) std::this_thread::yield();
+    });
+    QVERIFY(!patience.hasExpired());
+    QCOMPARE(std::count(visits.begin(), visits.end(), 1), count);
   }
 
   void another_number_of_threads_is_free_to_move() {

@@ -65,6 +65,18 @@ class Conv2dTest : public DeviceSuite {
   using DeviceSuite::DeviceSuite;
 
  private slots:
+  void pixels_that_a_stride_passes_over_are_not_counted() {
+    const auto bytes = [&](const char* stride, const char* padding) {
+      const Settings settings{{"batch", "1"},   {"height", "10"}, {"width", "10"},    {"channels", "1"},
+                              {"filters", "1"}, {"kernel", "2"},  {"stride", stride}, {"padding", padding}};
+      return run_directly(once_on(device(), "conv2d", settings)).of(variant("tuned")).bytes;
+    };
+    // Pixels read, four weights and a bias, and pixels written.
+    QCOMPARE(bytes("1", "valid"), 4.0 * (100 + 5 + 81));
+    QCOMPARE(bytes("4", "valid"), 4.0 * (36 + 5 + 9));
+    QCOMPARE(bytes("3", "same"), 4.0 * (49 + 5 + 16));
+  }
+
   void shapes_at_the_edges_of_the_tuned_kernels_data() { add_edge_shapes(); }
   void shapes_at_the_edges_of_the_tuned_kernels() {
     QFETCH(const QString, sizes);
@@ -151,11 +163,15 @@ class Conv2dMethodsTest : public DeviceSuite {
     const Workers workers(pacer, 1);
     const Tensors inputs = workload.make_inputs(run.problem, {}, workers);
     const References references = workload.reference(run.problem, inputs, workers);
-    const Bench bench{
-        workload,         run.problem,
-        run.request,      inputs,
-        references,       workers,
-        machine().nvml(), [](const std::string& /*activity*/, double /*share*/, double /*then*/) {}};
+    const Bench bench{workload,
+                      run.problem,
+                      run.request,
+                      inputs,
+                      references,
+                      workers,
+                      1,
+                      machine().nvml(),
+                      [](const std::string& /*activity*/, double /*share*/, double /*then*/) {}};
     DirectRun result;
     for (std::size_t i = 0; i < conv2d::tuned_methods.size(); ++i) {
       if (!can_make(conv2d::tuned_methods.at(i), conv2d::Sizes(run.problem.parameters))) continue;

@@ -31,6 +31,13 @@ class TransferTest : public DeviceSuite {
     QVERIFY(out.same_bits(tensor_of<float>({1, 2}, {0.1F, 0})));
   }
 
+  void a_path_is_rated_by_the_bytes_that_cross() {
+    const DirectRun result =
+        run_directly({.workload = "transfer", .settings = {{"shape", "1000"}}, .mode = Mode::Once});
+    QCOMPARE(result.of("cuda/copy-then-convert").bytes, 8000.0);
+    QCOMPARE(result.of("cuda/convert-then-copy").bytes, 4000.0);
+  }
+
   void the_classic_preset_is_four_shapes_unless_one_is_set() {
     const auto workloads = standard_catalog().describe(machine().environment());
     QCOMPARE(expand_series({"transfer", "classic"}, workloads).size(), 4U);
