@@ -146,7 +146,9 @@ class FaultsTest : public QObject {
     std::set<QByteArray> places;
     for (const QString& task : tasks.entryList({"[0-9]*"})) {
       const QByteArray status = read_whole(tasks.filePath(task + "/status"));
-      places.insert(status.mid(status.indexOf("Cpus_allowed_list:")).split('\n').at(0));
+      const QByteArray cpus = status.mid(status.indexOf("Cpus_allowed_list:")).split('\n').at(0);
+      // A library may have started a thread of its own before OpenMP placed any.
+      if (!cpus.contains('-') && !cpus.contains(',')) places.insert(cpus);
     }
     QCOMPARE(std::ssize(places), client.environment().cpu.threads);
   }

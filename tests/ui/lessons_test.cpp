@@ -106,10 +106,12 @@ class LessonFilesTest : public QObject {
     COMPARE_TEXT(lesson_words(driver) + driver.text("lesson_stamp") + driver.text("stamp"), "");
     QVERIFY(!driver.text("headline").isEmpty());
     driver.screenshot("lesson-aside");
+    const QSize with_room_for_a_frame(1260, 680);
+    driver.window.resize(with_room_for_a_frame);
     driver.press(Qt::Key_F5);
     driver.press(Qt::Key_F5);
     QTest::qWait(100);
-    QCOMPARE(driver.window.size(), QSize(1280, 720));
+    QCOMPARE(driver.window.size(), with_room_for_a_frame);
     driver.click("lesson_next");
     VERIFY_CONTAINS(driver.text("lesson_answer") + driver.text("lesson_stamp"),
                     QRegularExpression("queue.*Recorded on"));

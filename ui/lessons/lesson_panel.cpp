@@ -1,5 +1,6 @@
 #include "ui/lessons/lesson_panel.hpp"
 
+#include <QEvent>
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QVBoxLayout>
@@ -70,6 +71,13 @@ bool LessonPanel::shows_view() const {
 
 bool LessonPanel::wants_tab() const {
   return shows_view() && player_.step().view != "bars";
+}
+
+void LessonPanel::changeEvent(QEvent* event) {
+  // The margins follow the type, which grows for presenting.
+  if (event->type() == QEvent::FontChange)
+    QMetaObject::invokeMethod(this, &LessonPanel::refresh, Qt::QueuedConnection);
+  QWidget::changeEvent(event);
 }
 
 void LessonPanel::refresh() {

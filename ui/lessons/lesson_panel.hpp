@@ -24,6 +24,9 @@ class LessonPanel : public QWidget {
   /// Null unless the view is the step's own bars.
   const BarChart* bars() const { return shows_view() && !wants_tab() ? bars_ : nullptr; }
 
+ protected:
+  void changeEvent(QEvent* event) override;
+
  private:
   void refresh();
 
