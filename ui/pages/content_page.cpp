@@ -233,7 +233,7 @@ void ContentPage::present_tables() {
 void ContentPage::fit_plots() {
   const int line = fontMetrics().height();
   const bool bare = control_box_->isHidden();
-  int room = scroll_->height() - ((bare ? 0 : left_in_view) + static_cast<int>(content_.lead.size())) * line;
+  int room = scroll_->height() - ((bare ? 1 : left_in_view) + static_cast<int>(content_.lead.size())) * line;
   for (const Chart* chart : charts_) {
     if (qobject_cast<const Plot*>(chart) == nullptr) room -= chart->sizeHint().height();
   }
