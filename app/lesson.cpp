@@ -85,7 +85,7 @@ int lesson_verb(const QStringList& arguments) {
     if (player.shared_the_gpu() && !step.runs.empty())
       complain("another process used the GPU while this step was timed");
     // A recording that stands in for a failed run is no measurement, unless the run was refused on purpose.
-    const bool stood_in = !player.problem().isEmpty() && !withheld;
+    const bool stood_in = !std::exchange(withheld, false) && !player.problem().isEmpty();
     whole = whole && !stood_in && !lacks_figures(step, *player.results());
     if (!step.runs.empty())
       step.recorded = recording_of(*player.results(), player.needs_tensors(), "gpulab lesson --record");

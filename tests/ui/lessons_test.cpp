@@ -141,7 +141,20 @@ class LessonFilesTest : public QObject {
                              patience_ms);
     VERIFY_CONTAINS(driver.text("lesson_status") + driver.text("lesson_stamp"),
                     QRegularExpression(why + ".*Recorded on"));
-    QCOMPARE(gpulab("lesson fails.json --engine \"" + program_path("gpulab-test-engine") + '"').code, 1);
+    const QString play = "lesson fails.json --engine \"" + program_path("gpulab-test-engine") + '"';
+    QCOMPARE(gpulab(play).code, 1);
+
+    // Code that is withheld excuses only its own step.
+    LessonStep untrusted = lesson.steps[0];
+    untrusted.runs = {{.workload = "axpy",
+                       .variants = {"cpu/tuned"},
+                       .budget = 0.01,
+                       .kernels = {{.name = "k", .source = "// Foreign."}}}};
+    lesson.steps = {untrusted, lesson.steps[0]};
+    write_scratch("fails.json", QByteArray::fromStdString(lesson_json(lesson)));
+    const Ended ended = gpulab(play);
+    VERIFY_CONTAINS(ended.error, "not run without --trust");
+    QCOMPARE(ended.code, 1);
   }
 
   void a_lecturer_makes_one_from_the_history() {
