@@ -13,8 +13,7 @@ int report_verb(const QStringList& arguments) {
   Options options(
       "Usage: gpulab report FILE.json --html OUT.html\n\nWrites one self-contained page of a results file: "
       "charts, tables, difference maps, machine and method. For the maps, the compared variants run once "
-      "more if this "
-      "machine can run them.",
+      "more if this machine can run them.",
       {{"html", "Write the page to this file, or to standard output with '-'.", "OUT.html"}});
   options.parse(arguments, 1);
   if (options.answer_help()) return exit_ok;

@@ -49,9 +49,7 @@ void advise_on_conditions(const Run& run, Lines& lines) {
     lines.push_back("The card lowered its clock during " + throttled + ", because of its " +
                     join({causes.begin(), causes.end()}, " and ") + ".");
   }
-  if (!variants_where(run, [](const Measurement& m) {
-         return m.conditions && m.conditions->other_processes > 0;
-       }).empty()) {
+  if (!variants_where(run, [](const Measurement& m) { return m.shared_the_gpu(); }).empty()) {
     lines.emplace_back(
         "Another process was using the GPU, so its times may be too long. The monitor shows which.");
   }

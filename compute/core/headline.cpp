@@ -14,10 +14,6 @@ void keep_faster(const Measurement*& best, const Measurement& candidate) {
   }
 }
 
-bool timed(const Measurement* measurement) {
-  return is_timed(measurement);
-}
-
 bool too_close_to_call(const Interval& ratio) {
   return ratio.low <= 1 && ratio.high >= 1;
 }
@@ -52,7 +48,7 @@ std::string warning(const Run& run) {
 
 std::string sentence_without_a_pair(const Run& run, const Contenders& sides) {
   for (const auto* alone : {sides.gpu, sides.cpu, sides.serial}) {
-    if (timed(alone)) return run.label(*alone) + " takes " + format_seconds(alone->kernel->median);
+    if (is_timed(alone)) return run.label(*alone) + " takes " + format_seconds(alone->kernel->median);
   }
   for (const auto& m : run.measurements) {
     if (m.timed() && m.check && m.check->verdict <= Verdict::Approximate) {
@@ -102,9 +98,9 @@ Contenders contenders(const Run& run) {
 Headline headline(const Run& run) {
   const Contenders sides = contenders(run);
   Headline result{.sentence = {}, .qualifiers = {}, .details = {}, .warning = warning(run)};
-  if (run.is_transfer && timed(sides.gpu)) {
+  if (run.is_transfer && is_timed(sides.gpu)) {
     compare_paths(run, *sides.gpu, result);
-  } else if (timed(sides.gpu) && timed(sides.cpu)) {
+  } else if (is_timed(sides.gpu) && is_timed(sides.cpu)) {
     const Interval kernel = speedup(*sides.cpu->kernel, *sides.gpu->kernel);
     const Interval whole = speedup(*sides.cpu->end_to_end, *sides.gpu->end_to_end);
     result.sentence =
@@ -112,7 +108,7 @@ Headline headline(const Run& run) {
     result.qualifiers.push_back(faster_or_slower(whole) + " with transfers");
     result.details.push_back(run.label(*sides.gpu) + " against " + sides.cpu->variant + ": kernel " +
                              with_interval(kernel) + ", with transfers " + with_interval(whole));
-  } else if (timed(sides.cpu) && timed(sides.serial)) {
+  } else if (is_timed(sides.cpu) && is_timed(sides.serial)) {
     const Interval kernel = speedup(*sides.serial->kernel, *sides.cpu->kernel);
     result.sentence = "Tuned CPU code is " + verdict_against(kernel, "one plain thread");
     result.qualifiers.emplace_back("no GPU result to compare with");
@@ -120,7 +116,7 @@ Headline headline(const Run& run) {
                              sides.serial->variant + ": " + with_interval(kernel));
   } else {
     result.sentence = sentence_without_a_pair(run, sides);
-    if (timed(sides.gpu)) {
+    if (is_timed(sides.gpu)) {
       result.qualifiers.push_back(format_seconds(sides.gpu->end_to_end->median) + " with transfers");
       result.qualifiers.emplace_back("no all-core CPU result to compare with");
     } else if (run.is_transfer &&
@@ -128,7 +124,7 @@ Headline headline(const Run& run) {
       result.qualifiers.emplace_back("no GPU result, so nothing was transferred");
     }
   }
-  if (timed(sides.gpu) && timed(sides.serial)) {
+  if (is_timed(sides.gpu) && is_timed(sides.serial)) {
     result.details.push_back("The GPU against one plain thread (" + sides.serial->variant + "): kernel " +
                              with_interval(speedup(*sides.serial->kernel, *sides.gpu->kernel)));
   }

@@ -127,6 +127,7 @@ struct Measurement {
   /// Right to within the rounding of its data type.
   bool exact() const { return check && check->verdict <= Verdict::Rounding; }
   bool faulty() const { return status == Status::Failed || (check && check->verdict == Verdict::Wrong); }
+  bool shared_the_gpu() const { return conditions && conditions->other_processes > 0; }
   /// Unique within a run.
   std::string key() const { return variant + "@" + device; }
   /// All that sampling found, for a result that then proves wrong.

@@ -94,7 +94,7 @@ Causes doubts_about(const Run& run, const Environment& environment) {
     if (!side->conditions->throttled_by.empty())
       causes.push_back(run.label(*side) + " was throttled by the card's " +
                        join(side->conditions->throttled_by, " and "));
-    if (side->conditions->other_processes > 0) causes.emplace_back("another process was using the GPU");
+    if (side->shared_the_gpu()) causes.emplace_back("another process was using the GPU");
   }
   if (const std::string why = why_no_gpu_result(run); !why.empty() && !environment.gpus.empty())
     causes.push_back("no GPU variant ran: " + why);

@@ -80,10 +80,7 @@ class TabsTest : public QObject {
     driver.run_to_the_end();
     driver.click_tab("Roofline");
     // From the cache, it can pass the roof of memory.
-    QTRY_VERIFY_WITH_TIMEOUT(
-        (driver.text("roofline_lead") + driver.text("roofline_sentences") + driver.text("roofline_warnings"))
-            .contains("cpu/simple"),
-        patience_ms);
+    QTRY_VERIFY_WITH_TIMEOUT(driver.roofline_words().contains("cpu/simple"), patience_ms);
     driver.screenshot("roofline");
     QCOMPARE(driver.rows("history").rowCount(), 1);
     VERIFY_CONTAINS(driver.export_to({"Results"}, "roofs.json"), "\"kind\": \"memory\"");

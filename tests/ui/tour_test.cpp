@@ -61,12 +61,7 @@ class TourTest : public DeviceSuite {
     VERIFY_CONTAINS(driver.text("headline"), on_gpu() ? "GPU" : "The time goes from");
     look(driver, "sweep");
     driver.click_tab("Roofline");
-    // Which of the three holds a variant's sentence depends on its time.
-    const auto words = [&] {
-      return driver.text("roofline_lead") + driver.text("roofline_sentences") +
-             driver.text("roofline_warnings");
-    };
-    QTRY_VERIFY_WITH_TIMEOUT(words().contains(text_of(variant("tuned"))), patience_ms);
+    QTRY_VERIFY_WITH_TIMEOUT(driver.roofline_words().contains(text_of(variant("tuned"))), patience_ms);
     look(driver, "roofline");
     for (const QString tab : {"Breakdown", "Monitor", "Machine"}) {
       driver.click_tab(tab);

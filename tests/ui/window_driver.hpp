@@ -191,6 +191,11 @@ class WindowDriver {
     });
   }
 
+  /// Which of the three labels holds a variant's sentence depends on its time.
+  QString roofline_words() const {
+    return text("roofline_lead") + text("roofline_sentences") + text("roofline_warnings");
+  }
+
   /// Saves a picture of the window if GPULAB_SCREENSHOTS names a folder.
   void screenshot(const QString& name) {
     if (qEnvironmentVariableIsEmpty("GPULAB_SCREENSHOTS")) return;

@@ -96,9 +96,7 @@ bool LessonPlayer::needs_tensors() const {
 bool LessonPlayer::shared_the_gpu() const {
   const RecordPtr record = results();
   for (int i = 0; record && i < record->size(); ++i) {
-    for (const Measurement& m : record->at(i).measurements) {
-      if (m.conditions && m.conditions->other_processes > 0) return true;
-    }
+    if (std::ranges::any_of(record->at(i).measurements, &Measurement::shared_the_gpu)) return true;
   }
   return false;
 }

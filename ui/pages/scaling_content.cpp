@@ -16,12 +16,8 @@ using Side = const Measurement* Contenders::*;
 // With more operations than this for each byte, people speak of FLOP/s and not of GB/s.
 constexpr double arithmetic_intensity = 10;
 
-bool timed(const Measurement* m) {
-  return is_timed(m);
-}
-
 bool has_side(const Series& sweep, Side side) {
-  return std::ranges::any_of(sweep, [&](const Run& run) { return timed(contenders(run).*side); });
+  return std::ranges::any_of(sweep, [&](const Run& run) { return is_timed(contenders(run).*side); });
 }
 
 /// What speedups are taken against. It is of one kind all along the sweep: where that is missing there is no
@@ -101,12 +97,12 @@ class ScalingPlotter {
       point.tip += qt(", " + rate_text(in_flops_ ? "float32" : "memory", point.y->median));
     } else if (figure_ == ScalingFigure::Speedup) {
       const Measurement* base = baseline_.at(run, m);
-      if (timed(base) && earns_speedup(run, m)) {
+      if (is_timed(base) && earns_speedup(run, m)) {
         point.y = base == &m ? exactly(1) : speedup(timing_of(*base, scope), time);
         point.tip += qt(", " + format_ratio(point.y->median) + " against " + base->variant);
       } else {
         point.y.reset();
-        point.tip += timed(base) ? ", which earns no speedup" : ", with no time for " + baseline_.name;
+        point.tip += is_timed(base) ? ", which earns no speedup" : ", with no time for " + baseline_.name;
       }
     }
     if (point.flagged) point.tip += "\n" + qt(m.beyond_peak);
