@@ -2,12 +2,12 @@
 
 #include <QMainWindow>
 
+#include "ui/files/file_jobs.hpp"
+#include "ui/files/output_saver.hpp"
 #include "ui/inspector/exports.hpp"
 #include "ui/lessons/lesson_player.hpp"
-#include "ui/models/file_jobs.hpp"
 #include "ui/models/history_store.hpp"
 #include "ui/models/lab.hpp"
-#include "ui/models/output_saver.hpp"
 #include "ui/preferences.hpp"
 
 class QMenu;

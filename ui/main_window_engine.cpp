@@ -4,6 +4,7 @@
 #include "ui/connect_dialog.hpp"
 #include "ui/dialogs.hpp"
 #include "ui/export/report.hpp"
+#include "ui/local_files.hpp"
 #include "ui/main_window.hpp"
 #include "ui/models/record_text.hpp"
 #include "ui/panels/request_form.hpp"

@@ -7,6 +7,7 @@
 #include "ui/dialogs.hpp"
 #include "ui/export/report.hpp"
 #include "ui/inspector/differences_page.hpp"
+#include "ui/local_files.hpp"
 #include "ui/main_window.hpp"
 #include "ui/models/record_text.hpp"
 #include "ui/panels/activity_bar.hpp"

@@ -14,6 +14,7 @@
 #include "ui/inspector/differences_page.hpp"
 #include "ui/lessons/lesson_dialog.hpp"
 #include "ui/lessons/lesson_panel.hpp"
+#include "ui/local_files.hpp"
 #include "ui/main_window.hpp"
 #include "ui/pages/breakdown_page.hpp"
 #include "ui/panels/activity_bar.hpp"

@@ -5,7 +5,7 @@
 #include "ui/analysis/subject.hpp"
 #include "ui/export/exhibit.hpp"
 #include "ui/models/lab.hpp"
-#include "ui/pages/shown.hpp"
+#include "ui/models/shown.hpp"
 
 class QComboBox;
 class QMenu;

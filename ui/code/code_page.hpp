@@ -2,7 +2,7 @@
 
 #include "ui/code/kernel_editor.hpp"
 #include "ui/code/source_pane.hpp"
-#include "ui/pages/shown.hpp"
+#include "ui/models/shown.hpp"
 
 class QStackedWidget;
 class QTabBar;

@@ -8,7 +8,7 @@
 
 #include "compute/core/errors.hpp"
 #include "ui/imaging/picture_file.hpp"
-#include "ui/models/file_jobs.hpp"
+#include "ui/local_files.hpp"
 #include "ui/theme.hpp"
 
 namespace gpulab {

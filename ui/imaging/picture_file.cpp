@@ -16,6 +16,7 @@
 #include "compute/core/request.hpp"
 #include "ui/imaging/batch.hpp"
 #include "ui/imaging/truncation.hpp"
+#include "ui/local_files.hpp"
 
 namespace gpulab {
 namespace {
@@ -147,7 +148,7 @@ InputFile read_input_file(const QString& path) {
     batch.path = path;
     return batch;
   }
-  if (const std::string local = QFile::encodeName(path).toStdString(); is_npy(local)) {
+  if (const std::string local = local_name(path); is_npy(local)) {
     LoadedArray array = read_npy(local);
     return {.path = path, .tensor = std::move(array.tensor), .note = QString::fromStdString(array.note)};
   }
@@ -188,8 +189,7 @@ void write_image(const QString& path, const QImage& image) {
   QImageWriter writer(&encoded, format);
   if (format != "png") writer.setQuality(format == "webp" ? 100 : jpeg_quality);  // WebP is lossless at 100.
   if (!writer.write(image)) refuse(path, "cannot be written: " + writer.errorString());
-  write_file(QFile::encodeName(path).toStdString(),
-             {{encoded.data().constData(), static_cast<std::size_t>(encoded.size())}});
+  write_file(local_name(path), {{encoded.data().constData(), static_cast<std::size_t>(encoded.size())}});
 }
 
 QImage to_image(const Tensor& image) {

@@ -1,12 +1,12 @@
 #include "ui/inspector/exports.hpp"
 
-#include <QFile>
 #include <QFileInfo>
 
 #include "compute/client/outputs.hpp"
 #include "compute/core/npy.hpp"
 #include "ui/analysis/similarity.hpp"
 #include "ui/imaging/batch.hpp"
+#include "ui/local_files.hpp"
 #include "ui/text.hpp"
 
 namespace gpulab {
@@ -24,7 +24,7 @@ QString stem_of(const Source& source) {
 }
 
 void write_array(const QString& path, const Tensor& tensor) {
-  write_npy(QFile::encodeName(path).toStdString(), tensor);
+  write_npy(local_name(path), tensor);
 }
 
 Export picture_export(const std::shared_ptr<const Comparison>& shown) {

@@ -8,8 +8,8 @@
 
 #include "compute/core/errors.hpp"
 #include "compute/core/results_file.hpp"
+#include "ui/local_files.hpp"
 #include "ui/models/background.hpp"
-#include "ui/models/file_jobs.hpp"
 
 namespace gpulab {
 namespace {

@@ -5,6 +5,7 @@
 #include "compute/core/errors.hpp"
 #include "compute/core/files.hpp"
 #include "compute/core/results_file.hpp"
+#include "ui/local_files.hpp"
 
 namespace gpulab {
 namespace {
@@ -29,11 +30,11 @@ Record record_of(Results results, const QString& origin) {
 std::string text_at(const QString& path) {
   QFile embedded(path);
   if (path.startsWith(":/") && embedded.open(QIODevice::ReadOnly)) return embedded.readAll().toStdString();
-  return read_text_file(QFile::encodeName(path).toStdString());
+  return read_text_file(local_name(path));
 }
 
 Record read_record(const QString& path) {
-  return record_of(parse_results(text_at(path), QFile::encodeName(path).toStdString()), path);
+  return record_of(parse_results(text_at(path), local_name(path)), path);
 }
 
 const GpuInfo* gpu_of(const Record& record) {

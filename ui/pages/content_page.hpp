@@ -3,8 +3,8 @@
 #include <QWidget>
 
 #include "ui/charts/chart.hpp"
+#include "ui/models/shown.hpp"
 #include "ui/pages/content.hpp"
-#include "ui/pages/shown.hpp"
 
 class QComboBox;
 class QHBoxLayout;

@@ -3,7 +3,7 @@
 #include <QWidget>
 
 #include "compute/core/headline.hpp"
-#include "ui/pages/shown.hpp"
+#include "ui/models/shown.hpp"
 
 class QHBoxLayout;
 class QLabel;

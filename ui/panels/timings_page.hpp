@@ -3,7 +3,7 @@
 #include <QStackedWidget>
 
 #include "ui/models/measurement_table.hpp"
-#include "ui/pages/shown.hpp"
+#include "ui/models/shown.hpp"
 
 class QLabel;
 class QTableView;

@@ -7,9 +7,6 @@
 
 namespace gpulab {
 
-/// Atomically. Slow, and throws InputError.
-void write_bytes(const QString& path, std::string_view bytes);
-
 /// Reads and writes files off the UI thread.
 class FileJobs : public QObject {
   Q_OBJECT

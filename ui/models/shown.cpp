@@ -1,4 +1,4 @@
-#include "ui/pages/shown.hpp"
+#include "ui/models/shown.hpp"
 
 namespace gpulab {
 

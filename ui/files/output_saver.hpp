@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/models/file_jobs.hpp"
+#include "ui/files/file_jobs.hpp"
 #include "ui/models/lab.hpp"
 
 namespace gpulab {

@@ -1,4 +1,4 @@
-#include "ui/models/output_saver.hpp"
+#include "ui/files/output_saver.hpp"
 
 #include "ui/models/background.hpp"
 #include "ui/models/input_matching.hpp"

@@ -1,4 +1,4 @@
-#include "ui/models/file_jobs.hpp"
+#include "ui/files/file_jobs.hpp"
 
 #include <QFile>
 #include <QFileInfo>
@@ -6,14 +6,11 @@
 #include "compute/core/files.hpp"
 #include "compute/core/npy.hpp"
 #include "compute/core/results_file.hpp"
+#include "ui/local_files.hpp"
 #include "ui/models/background.hpp"
 
 namespace gpulab {
 namespace {
-
-std::string local_name(const QString& path) {
-  return QFile::encodeName(path).toStdString();
-}
 
 bool holds_json(const QString& path) {
   return path.startsWith(":/") || (!QFileInfo(path).isDir() && looks_like_json(local_name(path)));
@@ -34,10 +31,6 @@ QString free_name_beside(const QString& path, int& number) {
 }
 
 }  // namespace
-
-void write_bytes(const QString& path, std::string_view bytes) {
-  write_file(local_name(path), {bytes});
-}
 
 void FileJobs::open(const QStringList& paths, const Use& use) {
   start_reading(paths, [this, paths, use]() -> std::function<void()> {
