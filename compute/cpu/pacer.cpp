@@ -12,8 +12,12 @@ constexpr double earliest_estimate = 0.3;
 
 }  // namespace
 
-void Pacer::begin_call(double limit) {
+void Pacer::hear_stop() const {
   if (stop_) throw Cancelled();
+}
+
+void Pacer::begin_call(double limit) {
+  hear_stop();
   call_time_.restart();
   limit_ = limit;
   next_report_ = report_interval;
@@ -34,7 +38,7 @@ void Pacer::begin_part(double start, double end) {
 }
 
 void Pacer::advance(double share) {
-  if (stop_) throw Cancelled();
+  hear_stop();
   const double elapsed = call_time_.seconds();
   const double done = (static_cast<double>(step_) + part_start_ + share * (part_end_ - part_start_)) /
                       static_cast<double>(steps_);

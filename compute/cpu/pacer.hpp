@@ -33,6 +33,8 @@ class Pacer {
   void begin_part(double start, double end);
   /// Throws Cancelled or TooSlow.
   void advance(double share);
+  /// For work between calls, which is neither shown nor estimated. Throws Cancelled.
+  void hear_stop() const;
   /// The share of the call that is over.
   double done() const { return done_; }
 

@@ -9,6 +9,8 @@ namespace {
 constexpr double backlog_bytes = 4e9;
 // Well short of the driver's queue of about 1,000 launches, which blocks the host when it is full.
 constexpr double longest_backlog = 256;
+// A virtual machine can take 30 ms to hand out this much fresh memory.
+constexpr std::size_t host_piece_bytes = 8U << 20U;
 
 }  // namespace
 
@@ -30,6 +32,24 @@ GuardedBuffer Execution::make_buffer(Backend& owner, std::size_t bytes) {
 
 std::byte* Execution::add_to(Buffers& buffers, Backend& owner, std::size_t bytes) {
   return buffers.emplace(std::to_string(buffers.size() + 1), make_buffer(owner, bytes)).first->second.data();
+}
+
+void Execution::in_pieces(const Backend& owner, std::size_t bytes,
+                          const std::function<void(std::size_t, std::size_t)>& work) const {
+  if (!owner.is_host()) {
+    work(0, bytes);
+    return;
+  }
+  for (std::size_t offset = 0; offset < bytes; offset += host_piece_bytes) {
+    workers_.pacer().hear_stop();
+    work(offset, std::min(host_piece_bytes, bytes - offset));
+  }
+}
+
+void Execution::copy_in(std::byte* target, std::span<const std::byte> source) const {
+  in_pieces(backend_, source.size(), [&](std::size_t offset, std::size_t size) {
+    backend_.upload(target + offset, source.data() + offset, size);
+  });
 }
 
 double Execution::bytes_held() const {
@@ -67,14 +87,23 @@ void Execution::download(Tensors& outputs) const {
 
 Tensors Execution::download() const {
   Tensors outputs;
-  for (const auto& [name, spec] : problem_.outputs) outputs[name] = Tensor(spec);
-  download(outputs);
+  for (const auto& [name, spec] : problem_.outputs) {
+    const GuardedBuffer& buffer = outputs_.at(name);
+    std::byte* copy = outputs.emplace(name, Tensor(spec)).first->second.bytes().data();
+    in_pieces(buffer.backend(), buffer.size(), [&](std::size_t offset, std::size_t size) {
+      buffer.backend().download(copy + offset, buffer.data() + offset, size);
+    });
+  }
   return outputs;
 }
 
 void Execution::poison(std::byte value) const {
   for (const Buffers* buffers : {&outputs_, &scratch_}) {
-    for (const auto& [name, buffer] : *buffers) buffer.backend().fill(buffer.data(), value, buffer.size());
+    for (const GuardedBuffer& buffer : std::views::values(*buffers)) {
+      in_pieces(buffer.backend(), buffer.size(), [&](std::size_t offset, std::size_t size) {
+        buffer.backend().fill(buffer.data() + offset, value, size);
+      });
+    }
   }
   backend_.synchronize();
 }

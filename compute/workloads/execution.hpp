@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <ranges>
+#include <span>
 #include <string>
 
 #include "compute/core/backend.hpp"
@@ -55,8 +56,7 @@ class Execution {
   template <std::ranges::contiguous_range Values>
   auto* constant(const Values& values) {
     auto* copy = constant<std::ranges::range_value_t<Values>>(std::ssize(values));
-    const auto bytes = std::as_bytes(std::span(values));
-    backend_.upload(reinterpret_cast<std::byte*>(copy), bytes.data(), bytes.size());
+    copy_in(reinterpret_cast<std::byte*>(copy), std::as_bytes(std::span(values)));
     return copy;
   }
 
@@ -84,6 +84,10 @@ class Execution {
 
   std::byte* add_to(Buffers& buffers, Backend& owner, std::size_t bytes);
   GuardedBuffer make_buffer(Backend& owner, std::size_t bytes);
+  void copy_in(std::byte* target, std::span<const std::byte> source) const;
+  /// For untimed work on fresh memory. The host's is slow to touch, so Stop is heard between its pieces.
+  void in_pieces(const Backend& owner, std::size_t bytes,
+                 const std::function<void(std::size_t offset, std::size_t size)>& work) const;
 
   Backend& backend_;
   const Problem& problem_;
