@@ -181,7 +181,8 @@ class WindowTest : public QObject {
     driver.click("run_slow");
     driver.press(Qt::Key_R, Qt::ControlModifier);
     QTRY_VERIFY_WITH_TIMEOUT(driver.text("activity").startsWith("cpu/planted"), patience_ms);
-    QCOMPARE(driver.rows("table").rowCount(), 1);
+    // A burst of results is drawn once, so the table can be a moment behind the activity.
+    QTRY_COMPARE_WITH_TIMEOUT(driver.rows("table").rowCount(), 1, 1000);
     driver.press(Qt::Key_Escape);
     QTRY_VERIFY(driver.find<QWidget>("run")->isEnabled());
     COMPARE_TEXT(driver.rows("table").index(0, 7).data().toString(), "identical");
