@@ -131,8 +131,10 @@ __global__ void __launch_bounds__(block_threads)
     for (int i = 0; i < warp_vectors; i += warp_threads)
       tile[i + lane] = reinterpret_cast<const uint4*>(in)[i + lane];
   } else {
-    for (int i = lane; i < 3 * warp_pixels<Element>; i += warp_threads)
-      tile_elements[i] = i < elements_left ? in[i] : 0;
+    // Unrolled, so that the reads wait together. One after another, they would outlast all other tiles.
+#pragma unroll
+    for (int i = 0; i < 3 * warp_pixels<Element>; i += warp_threads)
+      tile_elements[i + lane] = i + lane < elements_left ? in[i + lane] : 0;
   }
   __syncwarp();
 
