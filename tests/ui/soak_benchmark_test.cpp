@@ -2,6 +2,7 @@
 // there. GPULAB_SOAK_RUNS says how many.
 
 #include <QSettings>
+#include <ctime>
 
 #include "compute/core/stopwatch.hpp"
 #include "tests/app/program.hpp"
@@ -16,6 +17,19 @@ class SoakBenchmark : public QObject {
     const QByteArray status = read_whole(QString("/proc/%1/status").arg(process)).simplified();
     return status.mid(status.indexOf("VmRSS:")).split(' ').at(1).toInt();
   }
+
+  /// By this thread. For the rest of a stall it waits, mostly for a CPU that the engine is timing.
+  static double seconds_worked() {
+    timespec time{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
+    return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
+  }
+
+  struct Stall {
+    double seconds = 0;
+    double at_work = 0;
+    int run = 0;
+  };
 
  private slots:
   void many_runs_in_one_window() {
@@ -32,21 +46,24 @@ class SoakBenchmark : public QObject {
     const qint64 engine = engines_of(window).at(0);
     Stopwatch since_tick;
     int run = 1;
-    // Seconds, and the run that it fell in.
-    std::pair<double, int> longest_stall;
+    double worked_before = seconds_worked();
+    Stall longest;
     QTimer ticks;
     connect(&ticks, &QTimer::timeout, this, [&] {
-      longest_stall = std::max(longest_stall, {since_tick.seconds(), run});
+      const double worked = seconds_worked();
+      if (since_tick.seconds() > longest.seconds)
+        longest = {since_tick.seconds(), worked - worked_before, run};
+      worked_before = worked;
       since_tick.restart();
     });
     ticks.start(5);
     for (; run <= runs; ++run) {
       driver.run_to_the_end();
       if (run != 1 && run % (runs / 10) != 0) continue;
-      const auto [stall, in_run] = std::exchange(longest_stall, {});
-      qInfo("after %d runs: window %d kB, engine %d kB, longest stall %.0f ms in run %d, %s", run,
-            resident_kb(window), resident_kb(engine), 1e3 * stall, in_run,
-            qPrintable(driver.text("gpu_line")));
+      const Stall stall = std::exchange(longest, {});
+      qInfo("after %d runs: window %d kB, engine %d kB, longest stall %.0f ms (%.0f at work) in run %d, %s",
+            run, resident_kb(window), resident_kb(engine), 1e3 * stall.seconds, 1e3 * stall.at_work,
+            stall.run, qPrintable(driver.text("gpu_line")));
     }
     QCOMPARE(driver.rows("history").rowCount(), runs);
   }

@@ -11,6 +11,7 @@
 #include "ui/charts/plot.hpp"
 #include "ui/pages/table_view.hpp"
 #include "ui/panels/parameter_field.hpp"
+#include "ui/paragraph.hpp"
 #include "ui/text.hpp"
 
 namespace gpulab {
@@ -67,12 +68,12 @@ ContentPage::ContentPage(const QString& name)
       scroll_(new QScrollArea),
       advice_(plain_label(name + "_advice")),
       buttons_(new QHBoxLayout),
-      lead_(plain_label(name + "_lead")),
+      lead_(new Paragraph(name + "_lead")),
       chart_rows_(new QVBoxLayout),
-      warnings_(plain_label(name + "_warnings")),
-      sentences_(plain_label(name + "_sentences")),
+      warnings_(new Paragraph(name + "_warnings")),
+      sentences_(new Paragraph(name + "_sentences")),
       table_rows_(new QVBoxLayout),
-      notes_(plain_label(name + "_notes")) {
+      notes_(new Paragraph(name + "_notes")) {
   setObjectName(name);
   setAutoFillBackground(true);
   setBackgroundRole(QPalette::Base);
@@ -81,10 +82,6 @@ ContentPage::ContentPage(const QString& name)
   scale_font(advice_, 1.15, false);
   warnings_->setForegroundRole(error_role);
   notes_->setForegroundRole(muted_role);
-  for (QLabel* label : {lead_, warnings_, sentences_, notes_}) {
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    label->setMinimumWidth(1);
-  }
   buttons_->addStretch();
   buttons_->addStretch();
 

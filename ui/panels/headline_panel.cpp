@@ -4,17 +4,18 @@
 
 #include "compute/core/text.hpp"
 #include "ui/models/record_text.hpp"
+#include "ui/paragraph.hpp"
 #include "ui/text.hpp"
 #include "ui/theme.hpp"
 
 namespace gpulab {
 
 HeadlinePanel::HeadlinePanel()
-    : sentence_(plain_label("headline")),
-      qualifiers_(plain_label("qualifiers")),
-      details_(plain_label("details")),
-      warning_(plain_label("warning")),
-      stamp_(plain_label("stamp")),
+    : sentence_(new Paragraph("headline")),
+      qualifiers_(new Paragraph("qualifiers")),
+      details_(new Paragraph("details")),
+      warning_(new Paragraph("warning")),
+      stamp_(new Paragraph("stamp")),
       details_row_(new QHBoxLayout) {
   scale_font(sentence_, 1.85, true);
   scale_font(qualifiers_, 1.3, false);
@@ -22,10 +23,6 @@ HeadlinePanel::HeadlinePanel()
   details_->setForegroundRole(muted_role);
   warning_->setForegroundRole(error_role);
   make_stamp(stamp_);
-  for (QLabel* label : {stamp_, sentence_, qualifiers_, details_, warning_}) {
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    label->setMinimumWidth(1);
-  }
   auto* layout = new QVBoxLayout(this);
   layout->setContentsMargins(4, 2, 4, 2);
   layout->setSpacing(2);

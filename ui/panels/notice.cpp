@@ -5,17 +5,15 @@
 #include <QPushButton>
 #include <QToolButton>
 
-#include "ui/text.hpp"
+#include "ui/paragraph.hpp"
 #include "ui/theme.hpp"
 
 namespace gpulab {
 
-Notice::Notice(const QString& name, bool is_error) : label_(plain_label(name)) {
+Notice::Notice(const QString& name, bool is_error) : label_(new Paragraph(name)) {
   setAutoFillBackground(true);
   setBackgroundRole(notice_role);
   label_->setForegroundRole(is_error ? error_role : QPalette::WindowText);
-  label_->setTextInteractionFlags(Qt::TextSelectableByMouse);
-  label_->setMinimumWidth(1);  // A long path must not widen the window.
   auto* dismiss = new QToolButton;
   dismiss->setText("×");
   dismiss->setAccessibleName("Dismiss");

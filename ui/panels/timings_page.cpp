@@ -13,6 +13,7 @@
 #include "ui/models/record_text.hpp"
 #include "ui/panels/compact_table.hpp"
 #include "ui/panels/stage_panel.hpp"
+#include "ui/paragraph.hpp"
 #include "ui/text.hpp"
 
 namespace gpulab {
@@ -52,14 +53,14 @@ TimingsPage::TimingsPage()
       times_(new BarChart("time_chart", true)),
       speedups_(new BarChart("speedup_chart", true)),
       series_(new BarChart("series_chart", true)),
-      legend_(rich_label("legend")),
+      legend_(new Paragraph("legend", Qt::RichText)),
       beneath_(new QWidget),
       part_(plain_label("part_title")),
       table_(new QTableView),
-      why_(rich_label("why")),
+      why_(new Paragraph("why", Qt::RichText)),
       stages_(new StagePanel),
-      report_(rich_label("report")),
-      footnotes_(plain_label("footnotes")) {
+      report_(new Paragraph("report", Qt::RichText)),
+      footnotes_(new Paragraph("footnotes")) {
   setAutoFillBackground(true);
   setBackgroundRole(QPalette::Base);
   addWidget(make_empty_state());
