@@ -6,8 +6,9 @@
 // Why two rows, and not one of 16? Odd and even registers lie in two banks, and a multiply-add waits if its
 // input and its sum are in the same one. Along one row, each sum would meet odd and even inputs in turn.
 //
-// Not every layer suits square tiles. strips.cuh and whole_pixels.cuh take the others, and methods.cpp
-// chooses.
+// Not every layer suits square tiles. bands.cuh, strips.cuh and whole_pixels.cuh take the others, and
+// methods.cpp chooses.
+#include "compute/workloads/conv2d/bands.cuh"
 #include "compute/workloads/conv2d/conv2d.hpp"
 #include "compute/workloads/conv2d/strips.cuh"
 #include "compute/workloads/conv2d/tiles.cuh"
@@ -16,61 +17,44 @@
 namespace gpulab::conv2d {
 namespace {
 
-template <int Length>
-class RowsOfSums {
+/// A thread's sums: two rows of `Length` pixels x 4 filters. `Sharers` neighbouring threads hold the same
+/// pixels' next filters, so together they write whole cache lines.
+template <int Length, int Sharers>
+class TwoRows {
  public:
-  // A layer with few filters gets shorter rows, which leaves fewer threads for each pixel.
-  static constexpr int filters = 4 * Length;
-  // Neighbouring threads hold the same pixels' next filters, so together they write whole cache lines.
-  static constexpr int sharers = Length;
-  static constexpr bool rounds = false;
-  __device__ static float round(float value) { return value; }
-  __device__ static void begin() {}
+  static constexpr int length = Length;
+  static constexpr int sharers = Sharers;
 
-  static int weights_in(const Pass& pass) { return pass.channels * pass.rows * pass.columns * filters; }
-  __device__ static Weight weight_at(const Pass& pass, int slot) {
-    const int tap = slot / filters;
-    return {tap / pass.columns / pass.rows, tap / pass.columns % pass.rows, tap % pass.columns,
-            slot % filters};
-  }
-
-  // Registers cannot be indexed at run time, so there is an unrolled loop for each width of filter.
+  /// `inputs` has a pair for each pixel, one for each row of sums. Registers cannot be indexed at run time,
+  /// so there is an unrolled loop for each width of filter.
   template <int Columns = most_pass_side>
-  __device__ void add(const Plane* patch, const float4* weights, const Pass& pass) {
+  __device__ void add(const float2* inputs, int row_pitch, int channel_pitch, const float4* weights,
+                      const Pass& pass) {
     if constexpr (Columns > 1) {
-      if (pass.columns < Columns) return add<Columns - 1>(patch, weights, pass);
+      if (pass.columns < Columns) return add<Columns - 1>(inputs, row_pitch, channel_pitch, weights, pass);
     }
-    weights += quad();
     for (int channel = 0; channel < pass.channels; ++channel) {
-      const float2* inputs = &patch[channel].pairs[row()][column()];
+      const float2* row = inputs + channel * channel_pitch;
 #pragma unroll 1
-      for (int r = 0; r < pass.rows; ++r, inputs += patch_side, weights += Columns * sharers)
-        add_filter_row<Columns>(inputs, weights);
+      for (int r = 0; r < pass.rows; ++r, row += row_pitch, weights += Columns * Sharers)
+        add_filter_row<Columns>(row, weights);
     }
   }
 
-  template <bool Aligned>
-  __device__ void write(const Layer& layer, const Tile& tile, int first_filter, const float4* bias) const {
-    const Writer<Aligned, sharers> writer(
-        layer, tile, row(), column(), first_filter + filter_at<sharers>(4 * quad(), Aligned), bias[quad()]);
-#pragma unroll
-    for (int i = 0; i < 2 * Length; ++i)
-      writer.write(i % 2 * half_side, i / 2, {sums_[0][i], sums_[1][i], sums_[2][i], sums_[3][i]});
+  __device__ float4 at(int row, int column) const {
+    const int i = 2 * column + row;
+    return {sums_[0][i], sums_[1][i], sums_[2][i], sums_[3][i]};
   }
 
  private:
-  __device__ static int quad() { return static_cast<int>(threadIdx.x % sharers); }
-  __device__ static int column() { return static_cast<int>(threadIdx.x % tile_side / sharers * Length); }
-  __device__ static int row() { return static_cast<int>(threadIdx.x / tile_side); }
-
   template <int Columns>
-  __device__ void add_filter_row(const float2* patch_row, const float4* weights) {
+  __device__ void add_filter_row(const float2* row, const float4* weights) {
     alignas(16) float inputs[2 * (Length + most_pass_side - 1)];
 #pragma unroll
     for (int i = 0; i < (Length + Columns) / 2; ++i)
-      reinterpret_cast<float4*>(inputs)[i] = reinterpret_cast<const float4*>(patch_row)[i];
+      reinterpret_cast<float4*>(inputs)[i] = reinterpret_cast<const float4*>(row)[i];
 #pragma unroll
-    for (int c = 0; c < Columns; ++c, weights += sharers) {
+    for (int c = 0; c < Columns; ++c, weights += Sharers) {
       const float4 four = *weights;
       const float w[4] = {four.x, four.y, four.z, four.w};
 #pragma unroll
@@ -89,6 +73,45 @@ class RowsOfSums {
   float sums_[4][2 * Length];
 };
 
+/// Places a thread's two rows in a tile, 8 rows apart. A layer with few filters gets shorter rows, which
+/// leaves fewer threads for each pixel.
+template <int Length>
+class RowsOfSums {
+ public:
+  static constexpr int filters = 4 * Length;
+  static constexpr int sharers = Length;
+  static constexpr bool rounds = false;
+  __device__ static float round(float value) { return value; }
+  __device__ static void begin() {}
+
+  static int weights_in(const Pass& pass) { return pass.channels * pass.rows * pass.columns * filters; }
+  __device__ static Weight weight_at(const Pass& pass, int slot) {
+    const int tap = slot / filters;
+    return {tap / pass.columns / pass.rows, tap / pass.columns % pass.rows, tap % pass.columns,
+            slot % filters};
+  }
+
+  __device__ void add(const Plane* patch, const float4* weights, const Pass& pass) {
+    rows_.add(&patch->pairs[row()][column()], patch_side, sizeof(Plane) / sizeof(float2), weights + quad(),
+              pass);
+  }
+
+  template <bool Aligned>
+  __device__ void write(const Layer& layer, const Tile& tile, int first_filter, const float4* bias) const {
+    const Writer<Aligned, sharers> writer(
+        layer, tile, row(), column(), first_filter + filter_at<sharers>(4 * quad(), Aligned), bias[quad()]);
+#pragma unroll
+    for (int i = 0; i < 2 * Length; ++i) writer.write(i % 2 * half_side, i / 2, rows_.at(i % 2, i / 2));
+  }
+
+ private:
+  __device__ static int quad() { return static_cast<int>(threadIdx.x % sharers); }
+  __device__ static int column() { return static_cast<int>(threadIdx.x % tile_side / sharers * Length); }
+  __device__ static int row() { return static_cast<int>(threadIdx.x / tile_side); }
+
+  TwoRows<Length, sharers> rows_;
+};
+
 template <std::size_t Number = 0>
 Kernel by_method(std::size_t number, Execution& execution, const Layer& layer) {
   if constexpr (Number + 1 < tuned_methods.size()) {
@@ -97,6 +120,8 @@ Kernel by_method(std::size_t number, Execution& execution, const Layer& layer) {
   constexpr Method method = tuned_methods[Number];
   if constexpr (method.scheme == Scheme::Tiles) {
     return in_tiles<RowsOfSums<method.own_pixels / 2>>(execution, layer);
+  } else if constexpr (method.scheme == Scheme::Bands) {
+    return in_bands<TwoRows<method.own_pixels / 2, method.filters / 4>>(execution, layer);
   } else if constexpr (method.scheme == Scheme::Strips) {
     return in_strips<Strip<method.pixels, method.filters, method.own_pixels, method.own_filters>>(execution,
                                                                                                   layer);

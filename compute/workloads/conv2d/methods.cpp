@@ -1,10 +1,11 @@
 // The forecasts are in cycles. Their terms count the work, and their factors were fitted to the times of
-// every method on 324 layers on an H200. On 150 others, their pick averaged 2% slower than the best.
+// every method on 1,866 layers on an H100. On 622 others, their pick averaged 4% slower than the best.
 #include "compute/workloads/conv2d/methods.hpp"
 
 #include <cmath>
 #include <limits>
 
+#include "compute/workloads/conv2d/band.hpp"
 #include "compute/workloads/conv2d/passes.hpp"
 
 namespace gpulab::conv2d {
@@ -29,15 +30,30 @@ double lines_gathered(const Sizes& sizes) {
 }
 
 Forecast of_tiles(const Method& method, const Sizes& sizes) {
-  constexpr double packing_weights = 7500;
+  constexpr double packing_weights = 7170;
   const double sums = method.own_pixels * method.own_filters;
   const double tiles = covering(sizes.out_height, tile_side) * covering(sizes.out_width, tile_side);
+  const auto passes = static_cast<double>(passes_of(sizes).size());
   const bool blocks_share_sectors = sizes.filters > method.filters && sizes.filters % 8 != 0;
   return {.blocks = static_cast<double>(sizes.batch) * tiles * covering(sizes.filters, method.filters),
-          .each_block = static_cast<double>(sizes.taps()) * (1.09 * sums + 4.2) +
-                        450 * static_cast<double>(passes_of(sizes).size()) + 10.3 * sums,
-          .once = packing_weights,
-          .each_output = blocks_share_sectors ? 4.3 / method.filters : 0};
+          .each_block = static_cast<double>(sizes.taps()) * (1.03 * sums + 8.85) + 155 * passes + 31.4 * sums,
+          .once = packing_weights + 1870 * passes,
+          .each_output = blocks_share_sectors ? 5.19 / method.filters : 0};
+}
+
+Band band_of(const Method& method, const Sizes& sizes) {
+  return {sizes, method.own_pixels / 2, method.pixels / method.own_pixels};
+}
+
+Forecast of_bands(const Method& method, const Sizes& sizes) {
+  const Band band = band_of(method, sizes);
+  const auto taps = static_cast<double>(sizes.taps());
+  const double sums = method.own_pixels * method.own_filters;
+  const double fetches = covering(band.pitch, 32) * band.most_rows * sizes.channels;
+  return {.blocks = covering(band.segments_in_batch, band.segments) * covering(sizes.filters, method.filters),
+          .each_block = taps * (1.03 * sums + 3.72) + 17.8 * fetches + 7.08 * sums,
+          .once = 0.318 * taps * sums + 3740,
+          .each_output = sizes.filters % 8 != 0 ? 6.07 / method.filters : 0};
 }
 
 Forecast of_strips(const Method& method, const Sizes& sizes) {
@@ -46,23 +62,30 @@ Forecast of_strips(const Method& method, const Sizes& sizes) {
   const double loads = method.own_pixels + method.own_filters;
   const double gathers = method.pixels / 32.0;
   return {.blocks = covering(sizes.out_pixels(), method.pixels) * covering(sizes.filters, method.filters),
-          .each_block = taps * (0.86 * sums + 1.75 * loads + 0.68 * gathers * lines_gathered(sizes)) +
-                        3.75 * sums + 470,
-          .once = 8.5 * taps * gathers,
-          .each_output = method.own_filters > 4 && sizes.filters % 8 != 0 ? 0.15 : 0};
+          .each_block = taps * (1.18 * sums + 0.425 * loads + 1.46 * gathers * lines_gathered(sizes)) + 784,
+          .once = 14.8 * taps * gathers,
+          .each_output = method.own_filters > 4 && sizes.filters % 8 != 0 ? 0.31 : 0};
 }
 
 Forecast of_whole_pixels(const Method& method, const Sizes& sizes) {
   const auto taps = static_cast<double>(sizes.taps());
-  return {
-      .blocks = covering(sizes.out_pixels(), method.pixels),
-      .each_block = method.own_pixels * (taps * (3.6 * method.filters + 2.1 * lines_gathered(sizes)) + 130),
-      .once = 33 * taps * method.own_pixels};
+  return {.blocks = covering(sizes.out_pixels(), method.pixels),
+          .each_block = 4.23 * taps * method.own_pixels * method.filters + 215,
+          .once = method.own_pixels * (26.9 * taps + 692)};
+}
+
+bool fits_bands(const Method& method, const Sizes& sizes) {
+  constexpr int shared_bytes_on_any_gpu = 64 << 10;
+  // Segments and rows are numbered in 32 bits.
+  return sizes.stride == 1 && sizes.kernel <= most_pass_side &&
+         sizes.batch * (sizes.height + sizes.kernel) * sizes.width < 1 << 30 &&
+         band_of(method, sizes).shared_bytes(sizes, method.filters) <= shared_bytes_on_any_gpu;
 }
 
 double cycles_of(const Method& method, const Sizes& sizes, int multiprocessors) {
   if (!can_make(method, sizes)) return std::numeric_limits<double>::infinity();
   const Forecast forecast = method.scheme == Scheme::Tiles    ? of_tiles(method, sizes)
+                            : method.scheme == Scheme::Bands  ? of_bands(method, sizes)
                             : method.scheme == Scheme::Strips ? of_strips(method, sizes)
                                                               : of_whole_pixels(method, sizes);
   return std::ceil(forecast.blocks / multiprocessors) * forecast.each_block + forecast.once +
@@ -73,6 +96,7 @@ double cycles_of(const Method& method, const Sizes& sizes, int multiprocessors) 
 
 bool can_make(const Method& method, const Sizes& sizes) {
   if (method.scheme == Scheme::Tiles) return true;
+  if (method.scheme == Scheme::Bands) return fits_bands(method, sizes);
   if (method.scheme == Scheme::WholePixels && sizes.filters > method.filters) return false;
   // A tap's offset has 32 bits.
   return sizes.kernel <= most_gathered_side && sizes.taps() <= most_gathered_taps &&

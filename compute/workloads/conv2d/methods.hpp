@@ -8,7 +8,7 @@
 namespace gpulab::conv2d {
 
 /// Each has a file of its name.
-enum class Scheme : std::uint8_t { Tiles, Strips, WholePixels };
+enum class Scheme : std::uint8_t { Tiles, Bands, Strips, WholePixels };
 
 /// A block makes `pixels` x `filters` outputs, and each of its threads `own_pixels` x `own_filters` of them.
 struct Method {
@@ -21,11 +21,13 @@ struct Method {
 // spread a small layer over the whole GPU.
 inline constexpr std::array tuned_methods{
     Method{Scheme::Tiles, 256, 32, 16, 4},     Method{Scheme::Tiles, 256, 16, 8, 4},
-    Method{Scheme::Tiles, 256, 8, 4, 4},       Method{Scheme::Strips, 128, 64, 8, 8},
-    Method{Scheme::Strips, 128, 32, 8, 4},     Method{Scheme::Strips, 64, 64, 8, 4},
-    Method{Scheme::Strips, 128, 16, 4, 4},     Method{Scheme::Strips, 64, 32, 4, 4},
-    Method{Scheme::Strips, 32, 16, 1, 4},      Method{Scheme::WholePixels, 512, 2, 4, 2},
-    Method{Scheme::WholePixels, 128, 4, 1, 4},
+    Method{Scheme::Tiles, 256, 8, 4, 4},       Method{Scheme::Bands, 512, 16, 16, 4},
+    Method{Scheme::Bands, 384, 16, 12, 4},     Method{Scheme::Bands, 256, 16, 8, 4},
+    Method{Scheme::Bands, 192, 32, 12, 4},     Method{Scheme::Bands, 512, 8, 8, 4},
+    Method{Scheme::Strips, 128, 64, 8, 8},     Method{Scheme::Strips, 128, 32, 8, 4},
+    Method{Scheme::Strips, 64, 64, 8, 4},      Method{Scheme::Strips, 128, 16, 4, 4},
+    Method{Scheme::Strips, 64, 32, 4, 4},      Method{Scheme::Strips, 32, 16, 1, 4},
+    Method{Scheme::WholePixels, 512, 2, 4, 2}, Method{Scheme::WholePixels, 128, 4, 1, 4},
 };
 
 /// The largest filters that gather.cuh takes. Tiles take any.

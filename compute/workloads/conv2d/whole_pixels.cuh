@@ -4,6 +4,8 @@
 // straight to its registers, and L1 keeps them for the neighbouring pixels. Only the weights are shared.
 #pragma once
 
+#include <array>
+
 #include "compute/workloads/conv2d/gather.cuh"
 #include "compute/workloads/launch.cuh"
 
@@ -11,8 +13,15 @@ namespace gpulab::conv2d {
 
 inline constexpr int whole_pixel_threads = 128;
 
-/// For a layer with at most `Filters`. A warp's pixels lie side by side, and so do its reads.
-template <int OwnPixels, int Filters>
+/// Some of a pixel's channels. Two or four come in one load.
+template <int Count>
+struct alignas(Count == 3 ? sizeof(float) : Count * sizeof(float)) Channels {
+  float values[Count];
+};
+
+/// For a layer with at most `Filters`, and a multiple of `Together` channels. A warp's pixels lie side by
+/// side, and so do its reads.
+template <int OwnPixels, int Filters, int Together>
 __global__ void __launch_bounds__(whole_pixel_threads) convolve_whole_pixels(Layer layer) {
   __shared__ Tap taps[most_gathered_taps];
   alignas(16) __shared__ float weights[most_gathered_taps][Filters];
@@ -37,13 +46,17 @@ __global__ void __launch_bounds__(whole_pixel_threads) convolve_whole_pixels(Lay
   __syncthreads();  // The tables are whole.
 
   // Unrolled, so that many reads are on their way at once.
-#pragma unroll 16 / OwnPixels
-  for (int t = 0; t < count; ++t) {
+#pragma unroll(Together == 1 ? 16 : 8) / OwnPixels
+  for (int t = 0; t < count; t += Together) {
     const Tap tap = taps[t];
 #pragma unroll
     for (int i = 0; i < OwnPixels; ++i) {
-      const float input = footprints[i].has(tap) ? __ldg(footprints[i].under(tap)) : 0;
-      for (int f = 0; f < Filters; ++f) sums[i][f] += input * weights[t][f];
+      Channels<Together> inputs{};
+      if (footprints[i].has(tap))
+        inputs = *reinterpret_cast<const Channels<Together>*>(footprints[i].under(tap));
+      for (int c = 0; c < Together; ++c) {
+        for (int f = 0; f < Filters; ++f) sums[i][f] += inputs.values[c] * weights[t + c][f];
+      }
     }
   }
 #pragma unroll
@@ -58,8 +71,13 @@ __global__ void __launch_bounds__(whole_pixel_threads) convolve_whole_pixels(Lay
 template <int OwnPixels, int Filters>
 Kernel in_whole_pixels(Execution& execution, const Layer& layer) {
   const unsigned blocks = blocks_for(layer.out_pixels(), OwnPixels * whole_pixel_threads);
-  return [=, stream = stream_of(execution)] {
-    convolve_whole_pixels<OwnPixels, Filters><<<blocks, whole_pixel_threads, 0, stream>>>(layer);
+  const std::array kernels{
+      convolve_whole_pixels<OwnPixels, Filters, 1>, convolve_whole_pixels<OwnPixels, Filters, 2>,
+      convolve_whole_pixels<OwnPixels, Filters, 3>, convolve_whole_pixels<OwnPixels, Filters, 4>};
+  std::size_t together = kernels.size();
+  while (layer.channels % together != 0) --together;
+  return [=, kernel = kernels.at(together - 1), stream = stream_of(execution)] {
+    kernel<<<blocks, whole_pixel_threads, 0, stream>>>(layer);
   };
 }
 

@@ -37,6 +37,11 @@ void add_edge_shapes() {
   QTest::newRow("many channels") << "1 18 17 67 65 3 1 same";
   QTest::newRow("a filter past the image") << "2 3 2 3 4 9 1 same";
   QTest::newRow("a streamed result") << "3 211 209 1 32 2 1 valid";
+  QTest::newRow("bands across images, one without a partner") << "23 13 12 3 21 7 1 valid";
+  QTest::newRow("bands within an image") << "3 47 41 2 20 6 1 same";
+  QTest::newRow("bands of many channels") << "5 11 11 9 17 3 1 same";
+  for (const int channels : {1, 2, 3, 4, 6, 8, 10})
+    QTest::addRow("few filters on %d channels", channels) << QString("3 21 19 %1 2 4 2 same").arg(channels);
   QTest::newRow("one output") << "1 3 3 1 1 3 1 valid";
   QTest::newRow("one pixel an image") << "301 9 9 3 131 9 1 valid";
   QTest::newRow("the largest gathered filter") << "2 19 5 2 2 16 1 same";
@@ -201,7 +206,8 @@ class Conv2dChoiceTest : public QObject {
   }
 
   void layers_that_tiles_suit_badly_get_none() {
-    QCOMPARE(chosen_for("100 25 25 3 127 9 1 valid").scheme, conv2d::Scheme::Strips);
+    QCOMPARE(chosen_for("222 25 25 4 69 9 1 valid").scheme, conv2d::Scheme::Bands);
+    QCOMPARE(chosen_for("222 25 25 4 69 9 2 valid").scheme, conv2d::Scheme::Strips);
     QCOMPARE(chosen_for("20 100 100 1 67 3 1 valid").scheme, conv2d::Scheme::Strips);
     QCOMPARE(chosen_for("100 101 101 1 1 3 1 valid").scheme, conv2d::Scheme::WholePixels);
   }
