@@ -17,6 +17,8 @@ namespace {
 constexpr std::size_t most_samples_in_a_sweep = 200;
 
 constexpr double warm_up_in_budgets = 0.25;
+// Between shorter calls, the flush and the host let a card rest.
+constexpr double heavy_gpu_call = 1e-3;
 constexpr double longest_staged_step = 5;
 constexpr double longest_idle_call = 0.1;
 
@@ -204,9 +206,11 @@ class Trial {
     };
     Sampler sampler{announced_sample, [&] { return watch.seconds(); }, [&] { return backend_.clock_hz(); }};
     if (!bench_.request.sweep.empty()) sampler.most_samples = most_samples_in_a_sweep;
+    const bool watches_a_card = watched != nullptr && watched->on_gpu();
+    if (watches_a_card && problem().clock != Problem::Clock::Transfer) sampler.heavy_call = heavy_gpu_call;
     sampler.warm_up(phase.warm_up);
     std::optional<CardWatcher> watcher;
-    if (watched != nullptr && watched->on_gpu()) watcher.emplace(bench_.nvml, watched->device);
+    if (watches_a_card) watcher.emplace(bench_.nvml, watched->device);
     taken = 0;
     watch.restart();
     Timing timing = sampler.collect(phase.budget, problem().fewest_samples);

@@ -15,6 +15,7 @@ constexpr double wanted_interval = 0.01;
 // spread over this share of the budget.
 constexpr std::size_t samples_to_trust = 10;
 constexpr double share_to_trust = 0.1;
+constexpr double share_to_trust_when_heavy = 0.5;
 
 bool close(double a, double b) {
   return std::abs(a - b) <= settled_change * b;
@@ -32,7 +33,7 @@ void Sampler::warm_up(double limit) const {
     while (round.empty() || now() < round_end) round.push_back(sample());
     const double median = median_of(round);
     const double clock = clock_hz();
-    if (close(median, last_median) && close(clock, last_clock)) return;
+    if (median < heavy_call && close(median, last_median) && close(clock, last_clock)) return;
     last_median = median;
     last_clock = clock;
   }
@@ -46,7 +47,8 @@ Timing Sampler::collect(double budget, std::size_t fewest) const {
     samples.push_back(sample());
     const double elapsed = now() - start;
     if (elapsed >= budget && (samples.size() >= fewest || median_of(samples) >= 1)) break;
-    if (samples.size() < next_look || elapsed < share_to_trust * budget) continue;
+    const double share = samples.back() < heavy_call ? share_to_trust : share_to_trust_when_heavy;
+    if (samples.size() < next_look || elapsed < share * budget) continue;
     if (summarize(samples).relative_width() <= wanted_interval) break;
     next_look = samples.size() + samples.size() / 4;
   }

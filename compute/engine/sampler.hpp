@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <limits>
 
 #include "compute/core/statistics.hpp"
 
@@ -16,6 +17,9 @@ struct Sampler {
   std::function<double()> clock_hz;
   /// Every sample is kept, so calls that take nanoseconds need an end.
   std::size_t most_samples = 10'000;
+  /// Calls this long can bring a device to its power cap. It then runs steadily for a moment, slows down, and
+  /// swings about its new speed, so neither warming up nor sampling may end at the first calm.
+  double heavy_call = std::numeric_limits<double>::infinity();
 
   /// Runs until times and the clock stop changing, for at most about `limit` seconds.
   void warm_up(double limit) const;

@@ -1,5 +1,7 @@
 #include "compute/engine/sampler.hpp"
 
+#include <cmath>
+
 #include "compute/core/random.hpp"
 #include "tests/support/suite.hpp"
 
@@ -51,6 +53,18 @@ class SamplerTest : public QObject {
     Script script{[](int n) { return std::max(1e-3, 4e-3 - n * 1e-4); }};
     script.sampler().warm_up(0.25);
     QVERIFY(script.calls > 30 && script.time < 0.2);
+  }
+
+  void a_heavy_call_is_timed_at_its_power_cap_and_over_a_whole_swing() {
+    // As an H100 does: full speed for 0.1 s, and then slower, with a dip every 0.2 s.
+    Script script{[&](int /*n*/) {
+      if (script.time < 0.1) return 3.8e-3;
+      return std::fmod(script.time - 0.24, 0.2) < 0.07 ? 4.35e-3 : 4.15e-3;
+    }};
+    Sampler sampler = script.sampler();
+    sampler.heavy_call = 1e-3;
+    sampler.warm_up(0.25);
+    QCOMPARE(sampler.collect(0.5).median, 4.15e-3);
   }
 
   void warm_up_waits_for_the_clock_but_not_for_ever() {
