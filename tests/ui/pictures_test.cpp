@@ -79,6 +79,15 @@ class PicturesTest : public QObject {
     VERIFY_CONTAINS(thrown_by([] { open(""); }), "the file is empty");
   }
 
+  void a_jpeg_with_its_end_but_not_its_middle_is_refused() {
+    const QByteArray whole = encoded(noise_picture(), "jpeg");
+    VERIFY_CONTAINS(thrown_by([&] { open(whole.first(whole.size() * 3 / 4) + whole.last(2)); }),
+                    "premature end of data");
+    // Cameras leave such bytes, and no pixel is lost.
+    QVERIFY(
+        open(whole.chopped(2) + QByteArray(16, '\0') + whole.last(2)).tensor.same_bits(open(whole).tensor));
+  }
+
   void a_huge_size_is_refused_from_the_header() {
     QByteArray jpeg = encoded(noise_picture(), "jpeg");
     jpeg.replace(jpeg.indexOf("\xFF\xC0") + 5, 4, "\xEA\x60\xEA\x60");

@@ -15,6 +15,7 @@
 #include "compute/core/npy.hpp"
 #include "compute/core/request.hpp"
 #include "ui/imaging/batch.hpp"
+#include "ui/imaging/decoder_log.hpp"
 #include "ui/imaging/truncation.hpp"
 #include "ui/local_files.hpp"
 
@@ -35,6 +36,7 @@ QImage decode(const QString& path) {
   if (!file.open(QIODevice::ReadOnly)) refuse(path, "cannot be read: " + file.errorString());
   if (file.size() == 0) refuse(path, "the file is empty");
   QImageReader::setAllocationLimit(0);  // Qt's own limit refuses large photos. Ours follows.
+  const DecoderLog log;
   QImageReader reader(&file);
   reader.setDecideFormatFromContent(true);
   reader.setAutoTransform(true);
@@ -55,6 +57,7 @@ QImage decode(const QString& path) {
   require_host_memory(pixels * working_bytes_per_pixel, path.toStdString());
   QImage image = reader.read();
   if (image.isNull()) refuse(path, "the picture is damaged or cut short (" + reader.errorString() + ")");
+  if (!log.damage().isEmpty()) refuse(path, "the picture is damaged or cut short (" + log.damage() + ")");
   return image;
 }
 
