@@ -56,6 +56,7 @@ SHAPES = [
     layer("kernel=4 channels=2 filters=1"),
     layer("kernel=3 filters=128 height=33 width=35"),
     layer("kernel=9 channels=4 filters=69 batch=222 height=25 width=25"),
+    layer("kernel=9 channels=4 filters=83 batch=221 height=32 width=32"),
     layer("kernel=5 batch=1 height=1080 width=1920 filters=16"),
     layer("kernel=5 channels=1 batch=512 height=28 width=28"),
     layer("batch=32 height=224 width=224 filters=64 stride=2 padding=same"),
