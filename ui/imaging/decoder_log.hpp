@@ -17,7 +17,8 @@ class DecoderLog {
   QString damage() const;
 
  private:
-  QStringList lines_;
+  /// Qt's handler adds to them, also where the log is const.
+  mutable QStringList lines_;
 };
 
 }  // namespace gpulab
