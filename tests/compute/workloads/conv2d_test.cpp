@@ -206,6 +206,7 @@ class Conv2dChoiceTest : public QObject {
   }
 
   void layers_that_tiles_suit_badly_get_none() {
+    QCOMPARE(chosen_for("100 25 25 3 127 9 1 valid").scheme, conv2d::Scheme::Bands);
     QCOMPARE(chosen_for("222 25 25 4 69 9 1 valid").scheme, conv2d::Scheme::Bands);
     QCOMPARE(chosen_for("222 25 25 4 69 9 2 valid").scheme, conv2d::Scheme::Strips);
     QCOMPARE(chosen_for("20 100 100 1 67 3 1 valid").scheme, conv2d::Scheme::Strips);
