@@ -5,6 +5,7 @@
 #include "compute/analysis/roofline.hpp"
 #include "compute/analysis/scaling.hpp"
 #include "compute/analysis/table.hpp"
+#include "compute/analysis/timeline.hpp"
 #include "compute/core/text.hpp"
 #include "compute/diff/qt_text.hpp"
 
@@ -65,7 +66,7 @@ std::string sweep_text(const Series& series, const Environment& environment) {
 std::string run_text(const Run& run, const Environment& environment) {
   const auto report =
       map_to(run.report, [](const ReportLine& line) { return line.label + ": " + line.text; });
-  const std::string stages = stage_text(run) + growth_text(run) + printed_text(run);
+  const std::string stages = stage_text(run) + timeline_text(run) + growth_text(run) + printed_text(run);
   const std::string title =
       fmt::format("{} {} on {}", run.request.workload, run.summary, devices_of(run, environment));
   const std::string text =

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <algorithm>
 
+#include "compute/core/lookup.hpp"
 #include "compute/core/text.hpp"
 
 namespace gpulab {

@@ -193,6 +193,18 @@ std::vector<StageTime> time_stages(const Trial& trial, double step) {
   return medians;
 }
 
+/// Of several calls, the one of median length.
+std::vector<Span> typical_timeline(const Trial& trial, double call) {
+  if (!trial.execution().timeline()) return {};
+  std::vector<std::vector<Span>> calls(call < 0.05 ? 9 : 1);
+  for (auto& spans : calls) {
+    trial.bench().workers.pacer().begin_call();
+    spans = trial.execution().timeline()();
+  }
+  std::ranges::sort(calls, {}, [](const auto& spans) { return std::ranges::max(spans, {}, &Span::end).end; });
+  return calls[calls.size() / 2];
+}
+
 }  // namespace
 
 Round sample_round(const Trial& trial, const Measurement& so_far) {
@@ -211,6 +223,7 @@ void time_details(const Trial& trial, Measurement& m) {
     if (trial.bench().request.sampling.unsynchronised) m.unsynchronised = time_without_waiting(trial);
   }
   m.stages = time_stages(trial, m.kernel.value().median / static_cast<double>(problem.steps));
+  m.timeline = typical_timeline(trial, m.kernel.value().median);
 }
 
 }  // namespace gpulab

@@ -19,7 +19,7 @@ struct Round {
 Round sample_round(const Trial& trial, const Measurement& so_far);
 /// How many rounds a timed variant should have in all.
 std::size_t rounds_wanted(const Measurement& m, const Problem& problem, const Request& request);
-/// Fills in what is measured only once: the stages, the launches, and the time without waiting.
+/// Fills in what is measured only once: the stages, the timeline, the launches, and the time without waiting.
 void time_details(const Trial& trial, Measurement& m);
 
 }  // namespace gpulab

@@ -22,6 +22,10 @@ static std::string to_string(BurnLog::End end) {
   return std::array{"running", "finished", "stopped", "lost"}.at(static_cast<std::size_t>(end));
 }
 
+static std::string to_string(Span::Kind kind) {
+  return std::array{"upload", "kernel", "download"}.at(static_cast<std::size_t>(kind));
+}
+
 /// An unknown name is an error: it must never fall back to "ok" or "identical".
 template <class Enum>
 static Enum enum_named(const Json& json, Enum last) {
@@ -49,6 +53,7 @@ GPULAB_JSON_ENUM(Parameter::Kind, Text)
 GPULAB_JSON_ENUM(DeviceKind, UnusableGpu)
 GPULAB_JSON_ENUM(Precision, EightBit)
 GPULAB_JSON_ENUM(KernelFault::Kind, Trap)
+GPULAB_JSON_ENUM(Span::Kind, Download)
 
 void to_json(Json& json, const DeviceId& value) {
   json = to_string(value);
@@ -380,6 +385,13 @@ GPULAB_JSON_FIELDS(Launches) {
   io.required("empty_kernel", v.empty_kernel);
 }
 
+GPULAB_JSON_FIELDS(Span) {
+  io.required("stream", v.stream);
+  io.required("kind", v.kind);
+  io.required("begin", v.begin);
+  io.required("end", v.end);
+}
+
 GPULAB_JSON_FIELDS(StageTime) {
   io.required("name", v.name);
   io.required("seconds", v.seconds);
@@ -479,6 +491,7 @@ GPULAB_JSON_FIELDS(Measurement) {
   io.unless_empty("printed", v.printed);
   io.optional("trace", v.trace);
   io.unless_empty("cases", v.cases);
+  io.unless_empty("timeline", v.timeline);
 }
 
 GPULAB_JSON_FIELDS(ReportLine) {

@@ -11,6 +11,7 @@
 #include "compute/backends/cpu/cpu_backend.hpp"
 #include "compute/backends/cpu/workers.hpp"
 #include "compute/harness/problem.hpp"
+#include "compute/model/span.hpp"
 
 namespace gpulab {
 
@@ -81,6 +82,10 @@ class Execution {
   /// Names a part of the work that the harness also times by itself. It runs them in the order given.
   void add_stage(std::string name, Kernel work) { stages_.emplace_back(std::move(name), std::move(work)); }
 
+  /// Makes one call with events around its copies and kernels. Those cost time, so no sample has them.
+  using Timeline = std::function<std::vector<Span>()>;
+  void set_timeline(Timeline timeline) { timeline_ = std::move(timeline); }
+
   /// Runs equal steps one after another, in a way that can be stopped and estimated.
   void repeat(std::int64_t steps, const std::function<void(std::int64_t step)>& step,
               std::int64_t launches_per_step = 1) const;
@@ -98,6 +103,7 @@ class Execution {
   std::string changed_input() const;
   double bytes_held() const;
   const std::vector<std::pair<std::string, Kernel>>& stages() const { return stages_; }
+  const Timeline& timeline() const { return timeline_; }
 
  private:
   using Buffers = std::map<std::string, GuardedBuffer>;
@@ -119,6 +125,7 @@ class Execution {
   Buffers scratch_;
   Buffers constants_;
   std::vector<std::pair<std::string, Kernel>> stages_;
+  Timeline timeline_;
 };
 
 }  // namespace gpulab

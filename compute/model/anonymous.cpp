@@ -77,6 +77,7 @@ Results as_recording(Results results, const std::string& made_with) {
     for (Measurement& m : run.measurements) {
       if (brief) m.resources.clear();
       if (brief) m.stages.clear();
+      if (brief) m.timeline.clear();
       for (auto* timing : {&m.kernel, &m.end_to_end, &m.plain_copy}) {
         if (*timing) thin(**timing, in_sweep ? 0 : samples_of_a_run);
       }

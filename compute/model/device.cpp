@@ -29,7 +29,7 @@ DeviceId parse_device(const std::string& text) {
 }
 
 std::string to_string(Precision precision) {
-  return std::array{"", "float32", "split-bf16", "tf32", "fp16", "bf16", "8-bit"}.at(
+  return std::array{"", "float32", "split", "split-bf16", "tf32", "fp16", "bf16", "8-bit"}.at(
       static_cast<std::size_t>(precision));
 }
 

@@ -32,8 +32,9 @@ std::string to_string(DeviceId device);
 /// Reads what to_string writes. Throws InputError.
 DeviceId parse_device(const std::string& text);
 
-/// What a variant computes in, where that is less than the data's own type holds.
-enum class Precision { Full, Float32, SplitBf16, Tf32, Fp16, Bf16, EightBit };
+/// What a variant computes in, where that is less than the data's own type holds. Split has float32's
+/// accuracy, from several products on tensor cores.
+enum class Precision { Full, Float32, Split, SplitBf16, Tf32, Fp16, Bf16, EightBit };
 
 /// "tf32", or nothing for Precision::Full.
 std::string to_string(Precision precision);

@@ -20,6 +20,7 @@ void Measurement::drop_times() {
   unsynchronised.reset();
   conditions.reset();
   stages.clear();
+  timeline.clear();
 }
 
 std::string Run::label(const Measurement& measurement) const {

@@ -11,6 +11,7 @@
 #include "compute/model/conditions.hpp"
 #include "compute/model/environment.hpp"
 #include "compute/model/request.hpp"
+#include "compute/model/span.hpp"
 #include "compute/model/trace.hpp"
 
 namespace gpulab {
@@ -115,6 +116,7 @@ struct Measurement {
   /// Of a simulated call, which has no times.
   std::optional<Trace> trace{};
   std::vector<CaseResult> cases{};
+  std::vector<Span> timeline{};
 
   bool on_gpu() const { return device.is_gpu(); }
   bool checked() const { return check.has_value(); }

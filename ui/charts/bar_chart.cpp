@@ -66,7 +66,7 @@ class BarChart::View : public PlainChartView {
       if (!bar.value) return;
       if (bar.segments.empty()) add_area(0, scale_.share(bar.value->median), y, bar, bar.ink);
       for (double from = 0; const auto& [length, ink] : bar.segments) {
-        add_area(scale_.share(from), scale_.share(from + length), y, bar, ink);
+        if (ink) add_area(scale_.share(from), scale_.share(from + length), y, bar, *ink);
         from += length;
       }
     });

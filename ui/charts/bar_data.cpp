@@ -1,6 +1,7 @@
 #include "ui/charts/bar_data.hpp"
 
 #include "compute/analysis/table.hpp"
+#include "compute/analysis/timeline.hpp"
 #include "compute/core/text.hpp"
 #include "ui/widgets/text.hpp"
 
@@ -143,6 +144,26 @@ BarData series_bars(const Series& series) {
     }
   }
   return with_legend(data, series[0].is_transfer);
+}
+
+BarData timeline_bars(const Run& run) {
+  BarData data{
+      .title = "Timeline of one call, measured with events on each stream",
+      .linear = true,
+      .legend = {{"upload", Ink::GpuWithTransfers}, {"kernel", Ink::Gpu}, {"download", Ink::GpuThird}}};
+  for (const StreamTimeline& stream : stream_timelines(run)) {
+    Bar bar{exactly(stream.spans.back().end), Ink::Gpu,
+            stream.ends_call ? qt(format_seconds(stream.spans.back().end)) : ""};
+    QString tip = qt(stream.name);
+    for (double reached = 0; const Span& span : stream.spans) {
+      const LegendEntry& part = data.legend[static_cast<std::size_t>(span.kind)];
+      bar.segments.emplace_back(span.begin - std::exchange(reached, span.end), std::nullopt);
+      bar.segments.emplace_back(span.end - span.begin, part.ink);
+      tip += qt_format("\n{} from {} to {}", part.text, format_seconds(span.begin), format_seconds(span.end));
+    }
+    data.rows.push_back({qt(stream.name), {bar}, {}, tip});
+  }
+  return data;
 }
 
 BarData stage_bars(const Run& run, const Measurement& measurement) {

@@ -20,8 +20,8 @@ struct Bar {
   QString remark{};
   /// Drawn as an outline: the earlier side of a comparison.
   bool hollow = false;
-  /// If any, they are stacked in place of the one bar, and add up to its value.
-  std::vector<std::pair<double, Ink>> segments{};
+  /// If any, they are stacked in place of the one bar, and add up to its value. One without ink is a gap.
+  std::vector<std::pair<double, std::optional<Ink>>> segments{};
   /// A second figure of its row, drawn thinner.
   bool minor = false;
 };
@@ -80,5 +80,8 @@ BarData time_bars(const Run& run, const std::vector<Job>& jobs);
 /// A row for each variant, with a bar for each value of the series.
 BarData series_bars(const Series& series);
 BarData stage_bars(const Run& run, const Measurement& measurement);
+/// A row for each stream of each variant that has a timeline, on one axis. No rows unless one has several
+/// parts.
+BarData timeline_bars(const Run& run);
 
 }  // namespace gpulab

@@ -15,13 +15,14 @@ struct LessonView {
   /// The key of the window's page that shows it. Empty if the lesson draws it itself.
   std::string_view page;
 };
-inline constexpr std::array<LessonView, 10> lesson_views{{{"timings", "Times", "timings"},
+inline constexpr std::array<LessonView, 11> lesson_views{{{"timings", "Times", "timings"},
                                                           {"bars", "Bars of your choice", ""},
                                                           {"differences", "Differences", "differences"},
                                                           {"map", "Difference map alone", "differences"},
                                                           {"scaling", "Scaling", "scaling"},
                                                           {"roofline", "Roofline", "roofline"},
                                                           {"breakdown", "Breakdown", "breakdown"},
+                                                          {"timeline", "Timeline of streams", ""},
                                                           {"code", "Code", ""},
                                                           {"warp", "Code, with one warp drawn", ""},
                                                           {"text", "Text alone", ""}}};
@@ -55,6 +56,7 @@ struct LessonStep {
 
   std::string_view page() const;
   bool shows_code() const { return view == "code" || view == "warp"; }
+  bool shows_bars() const { return view == "bars" || view == "timeline"; }
   bool has_reveal() const { return view != "text" || !answer.empty(); }
   bool needs_results() const;
 };

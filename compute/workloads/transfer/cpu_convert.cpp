@@ -5,6 +5,7 @@
 namespace gpulab::transfer {
 
 Kernel cpu_convert(Execution& execution) {
+  require_one_way(execution);
   return [&execution, &x = execution.host_input("x"), out = execution.output<float>("out")] {
     narrow_on_cpu(x.data<double>(), out, x.elements(), execution.workers());
   };

@@ -4,11 +4,12 @@
 namespace gpulab::transfer {
 
 Kernel cuda_convert_then_copy(Execution& execution) {
+  require_one_way(execution);
   const Route route(execution);
   float* narrowed =
-      route.upload ? execution.host_scratch<float>(route.count) : execution.scratch<float>(route.count);
+      route.up ? execution.host_scratch<float>(route.count) : execution.scratch<float>(route.count);
   return [=, out = execution.output<float>("out")] {
-    route.narrow(/*on_gpu=*/!route.upload, narrowed, route.source);
+    route.narrow(/*on_gpu=*/!route.up, narrowed, route.source);
     route.copy(out, narrowed, route.count);
   };
 }

@@ -4,12 +4,13 @@
 namespace gpulab::transfer {
 
 Kernel cuda_copy_then_convert(Execution& execution) {
+  require_one_way(execution);
   const Route route(execution);
   double* arrived =
-      route.upload ? execution.scratch<double>(route.count) : execution.host_scratch<double>(route.count);
+      route.up ? execution.scratch<double>(route.count) : execution.host_scratch<double>(route.count);
   return [=, out = execution.output<float>("out")] {
     route.copy(arrived, route.source, route.count);
-    route.narrow(/*on_gpu=*/route.upload, out, arrived);
+    route.narrow(/*on_gpu=*/route.up, out, arrived);
   };
 }
 

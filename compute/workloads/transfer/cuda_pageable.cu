@@ -6,9 +6,9 @@
 namespace gpulab::transfer {
 
 Kernel cuda_pageable(Execution& execution) {
-  return [route = Route(execution), out = execution.output<double>("out")] {
-    route.copy(out, route.source, route.count);
-  };
+  const Route route(execution);
+  return route.by(
+      execution, [=](double* to, const double* from, bool /*upward*/) { route.copy(to, from, route.count); });
 }
 
 }  // namespace gpulab::transfer

@@ -6,13 +6,14 @@ namespace gpulab::transfer {
 
 Kernel cuda_row_by_row(Execution& execution) {
   const std::int64_t length = execution.host_input("x").shape().back();
-  return [length, route = Route(execution), out = execution.output<double>("out")] {
+  const Route route(execution);
+  return route.by(execution, [=](double* to, const double* from, bool /*upward*/) {
     route.workers.one_thread().for_blocks(route.count, 64 * length,
                                           [&](std::int64_t begin, std::int64_t end) {
                                             for (std::int64_t i = begin; i < end; i += length)
-                                              route.copy(out + i, route.source + i, length);
+                                              route.copy(to + i, from + i, length);
                                           });
-  };
+  });
 }
 
 }  // namespace gpulab::transfer

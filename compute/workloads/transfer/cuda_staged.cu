@@ -10,11 +10,13 @@ namespace gpulab::transfer {
 Kernel cuda_staged(Execution& execution) {
   cuda::StagedCopy* staged = cuda_backend_of(execution).staged_copy();
   if (staged == nullptr) throw Unsupported("no host memory could be pinned for the chunks");
-  return [staged, route = Route(execution), out = execution.output<std::byte>("out")] {
-    const auto* source = reinterpret_cast<const std::byte*>(route.source);
-    const std::size_t bytes = route.count * sizeof(double);
-    route.upload ? staged->upload(out, source, bytes) : staged->download(out, source, bytes);
-  };
+  const Route route(execution);
+  return route.by(
+      execution, [staged, bytes = route.count * sizeof(double)](double* to, const double* from, bool upward) {
+        auto* target = reinterpret_cast<std::byte*>(to);
+        const auto* source = reinterpret_cast<const std::byte*>(from);
+        upward ? staged->upload(target, source, bytes) : staged->download(target, source, bytes);
+      });
 }
 
 }  // namespace gpulab::transfer

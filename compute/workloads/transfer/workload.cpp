@@ -1,7 +1,9 @@
+#include <cmath>
 #include "compute/core/random.hpp"
 #include "compute/core/text.hpp"
 #include "compute/harness/inputs.hpp"
 #include "compute/harness/report_sources.hpp"
+#include "compute/workloads/transfer/transfer.hpp"
 
 namespace gpulab::transfer {
 
@@ -11,27 +13,47 @@ class Transfer final : public Workload {
     return {
         .id = "transfer",
         .title = "Transfer to the GPU",
-        .summary = "Moves a float64 tensor between host and GPU, by seven paths.",
+        .summary = "Moves a float64 tensor to the GPU, back, or there and back, by nine paths.",
         .parameters = {{.key = "shape",
                         .kind = Parameter::Kind::Sizes,
                         .help = "The tensor's sizes, such as 128x128x128.",
                         .default_text = "64x128x128",
                         .follows_input = "x"},
-                       choice_parameter("direction", "From the host to the GPU, or back.",
-                                        {"upload", "download"}),
+                       choice_parameter("direction",
+                                        "From the host to the GPU, back, or there and back through a kernel.",
+                                        {"upload", "download", "round-trip"}),
+                       {.key = "work",
+                        .kind = Parameter::Kind::Integer,
+                        .help = "On a round trip, how many times the kernel adds 1 to each value.",
+                        .default_text = "1000",
+                        .minimum = 0,
+                        .maximum = 100'000},
+                       {.key = "pieces",
+                        .kind = Parameter::Kind::Integer,
+                        .help = "How many pieces cuda/streams makes, each on its own stream.",
+                        .default_text = "8",
+                        .minimum = 1,
+                        .maximum = 32},
                        seed_parameter()},
         .presets = {{"quick", "One tensor of 8 MiB.", {}},
                     in_suite({.name = "classic",
                               .summary = "The same 16 MiB in four shapes.",
                               .settings = {{"shape", "2097152"}},
                               .series_key = "shape",
-                              .series_values = {"2097152", "128x16384", "128x128x128", "32x32x32x64"}})},
+                              .series_values = {"2097152", "128x16384", "128x128x128", "32x32x32x64"}}),
+                    {"round-trip",
+                     "12 MiB up, through a kernel and down again: in sequence, in overlapping pieces, and "
+                     "without a copy.",
+                     {{"shape", "1572864"}, {"direction", "round-trip"}},
+                     {"cuda/pageable", "cuda/pinned", "cuda/streams", "cuda/zero-copy"}}},
         .inputs = {{"x"}},
         .outputs = {{"out"}},
         .sweep = "shape=2^10..2^25",
-        .teaches = "What the trip to the card costs, and how pinned memory shortens it.",
-        .form = {
-            {"Shape", {"shape"}, {}, "x"}, {"Direction", {"direction"}}, rarely({"Random seed", {"seed"}})}};
+        .teaches = "What the trip to the card costs, and how pinned memory and streams shorten it.",
+        .form = {{"Shape", {"shape"}, {}, "x"},
+                 {"Direction", {"direction"}},
+                 {"Round trip", {"work", "pieces"}, {"additions", "pieces"}},
+                 rarely({"Random seed", {"seed"}})}};
   }
 
   std::vector<Variant> variants() const override {
@@ -49,6 +71,10 @@ class Transfer final : public Workload {
          "Every core feeds ordinary memory through pinned chunks."},
         {"cuda/pinned", GPULAB_CUDA_CODE(cuda_pinned),
          "The host's end is pinned already: the speed of the link."},
+        {"cuda/streams", GPULAB_CUDA_CODE(cuda_streams),
+         "Pinned, and in pieces on streams, so that a round trip's three parts overlap."},
+        {"cuda/zero-copy", GPULAB_CUDA_CODE(cuda_zero_copy),
+         "No copy: a kernel reaches pinned host memory across the link."},
     };
   }
 
@@ -59,13 +85,14 @@ class Transfer final : public Workload {
       problem.follow_file("shape", shape.empty() ? Shape{1} : shape, chosen);
     }
     const TensorSpec spec{DType::Float64, problem.parameters.sizes("shape")};
-    const bool upload = problem.parameters.choice("direction") == "upload";
+    const std::string direction = problem.parameters.choice("direction");
     problem.inputs["x"] = problem.outputs["out"] = spec;
     problem.bytes = problem.host_scratch_bytes = spec.estimated_bytes();
-    problem.summary = to_string(spec.shape) + (upload ? " upload" : " download");
+    if (is_round_trip(problem)) problem.bytes *= 2;
+    problem.summary = to_string(spec.shape) + " " + replace_all(direction, "-", " ");
     problem.clock = Problem::Clock::Transfer;
-    problem.outputs_on_host = !upload;
-    if (upload) problem.host_inputs = {"x"};
+    problem.outputs_on_host = direction != "upload";
+    if (direction != "download") problem.host_inputs = {"x"};
     return problem;
   }
 
@@ -83,17 +110,28 @@ class Transfer final : public Workload {
              })}};
   }
 
-  References reference(const Problem& /*problem*/, const Tensors& inputs,
-                       const Workers& /*workers*/) const override {
-    return {{"out", {inputs.at("x")}}};
+  References reference(const Problem& problem, const Tensors& inputs, const Workers& workers) const override {
+    const Tensor& x = inputs.at("x");
+    if (!is_round_trip(problem)) return {{"out", {x}}};
+    const auto work = static_cast<double>(problem.parameters.integer("work"));
+    Reference sums{.values = Tensor({DType::Float64, x.shape()}),
+                   .weights = std::vector<double>(x.elements())};
+    workers.for_blocks(x.elements(), 32768, [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t i = begin; i < end; ++i) {
+        sums.values.data<double>()[i] = x.data<double>()[i] + work;
+        // Each addition may round once.
+        sums.weights[i] = work * unit_roundoff(DType::Float64) * (std::abs(x.data<double>()[i]) + work);
+      }
+    });
+    return {{"out", std::move(sums)}};
   }
 
   std::vector<ReportLine> report(const ReportSources& sources) const override {
     const Tensor& x = sources.inputs.at("x");
     const std::int64_t rows = x.elements() / x.shape().back();
-    std::vector<ReportLine> lines{
-        {"bytes", "Size", format_bytes(sources.problem.bytes), sources.problem.bytes},
-        {"rows", "Innermost rows", format_count(rows), static_cast<double>(rows)}};
+    const double bytes = sources.problem.inputs.at("x").estimated_bytes();
+    std::vector<ReportLine> lines{{"bytes", "Size", format_bytes(bytes), bytes},
+                                  {"rows", "Innermost rows", format_count(rows), static_cast<double>(rows)}};
     const Measurement* by_rows = find_by(sources.run.measurements, &Measurement::variant, "cuda/row-by-row");
     if (is_timed(by_rows)) {
       const double each = by_rows->kernel->median / static_cast<double>(rows);

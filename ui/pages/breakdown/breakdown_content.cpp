@@ -141,6 +141,7 @@ Content breakdown_content(const Run& run, const Record& record, const Measuremen
   Content content{.subject = qt_format("{}: {}", run_name(run), run.summary),
                   .machine = machine_of(record, run),
                   .stamp = stamp_of(record)};
+  if (const BarData bars = timeline_bars(run); !bars.rows.empty()) content.charts.push_back({bars});
   if (const BarData bars = stacked_bars(run); !bars.rows.empty()) {
     content.charts.push_back({bars});
   } else if (!run.is_transfer) {

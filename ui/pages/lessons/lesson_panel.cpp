@@ -102,9 +102,9 @@ void LessonPanel::refresh() {
   const bool alone = !shows_view();
   const bool zoomed = window()->isFullScreen();
   // Code and bars leave room for larger words than a page does.
-  const Type words = alone                                                  ? Type::Headline
-                     : zoomed && step.view != "code" && step.view != "bars" ? Type::Body
-                                                                            : Type::Title;
+  const Type words = alone                                                 ? Type::Headline
+                     : zoomed && step.view != "code" && !step.shows_bars() ? Type::Body
+                                                                           : Type::Title;
   set_type(text_, words);
   set_type(question_, alone ? Type::Headline : Type::Title, true);
   set_type(answer_, words);
@@ -119,7 +119,9 @@ void LessonPanel::refresh() {
   set_or_hide(status_, !problem.isEmpty() ? problem : player_.ready() ? "" : "Measuring…");
   status_->setForegroundRole(problem.isEmpty() ? muted_role : error_role);
   bars_card_->setVisible(bars() != nullptr);
-  if (bars() != nullptr) bars_->show_bars(figure_bars(step.bars, results.get()));
+  if (bars() != nullptr)
+    bars_->show_bars(step.view == "bars" ? figure_bars(step.bars, results.get())
+                                         : timeline_bars(results->run()));
   code_->setVisible(shows_view() && step.shows_code());
   if (!code_->isHidden()) code_->show_step(step, results->run(), answered);
   layout_->setStretch(0, alone ? 2 : 0);

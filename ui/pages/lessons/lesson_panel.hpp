@@ -18,8 +18,8 @@ class LessonPanel : public QWidget {
   /// Whether one of the window's pages belongs beneath it now.
   bool wants_page() const;
   bool shows_view() const;
-  /// Null unless the view is the step's own bars.
-  const BarChart* bars() const { return shows_view() && player_.step().view == "bars" ? bars_ : nullptr; }
+  /// Null unless the view is the step's own bars, or a timeline.
+  const BarChart* bars() const { return shows_view() && player_.step().shows_bars() ? bars_ : nullptr; }
 
  protected:
   void changeEvent(QEvent* event) override;

@@ -2,6 +2,7 @@
 
 #include <QScopedValueRollback>
 
+#include "compute/analysis/timeline.hpp"
 #include "compute/client/lessons/figures.hpp"
 #include "compute/core/text.hpp"
 #include "ui/widgets/dialogs.hpp"
@@ -50,7 +51,9 @@ void StepForm::show_step(const LessonDraft::Step& step) {
   view_first_->setChecked(content_.view_first);
   view_->clear();
   for (const LessonView& view : lesson_views) {
-    if (step.source || view.key == content_.view) view_->addItem(view.title, view.key);
+    const bool is_empty = view.key == std::string("timeline") &&
+                          (results == nullptr || stream_timelines(results->run()).empty());
+    if ((step.source && !is_empty) || view.key == content_.view) view_->addItem(view.title, view.key);
   }
   view_->setCurrentIndex(view_->findData(qt(content_.view)));
 

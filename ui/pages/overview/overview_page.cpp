@@ -179,6 +179,8 @@ void OverviewPage::show_why(const Record& record) {
 
 void OverviewPage::show_stages() {
   const bool wanted = shown() != nullptr && style_ == Style::Desk;
+  timeline_chart_->show_bars(wanted ? timeline_bars(shown()->run()) : BarData());
+  timeline_->setHidden(timeline_chart_->bars().rows.empty());
   const auto featured = wanted ? featured_stages(shown()->run()) : std::vector<const Measurement*>();
   stages_->setVisible(!featured.empty());
   if (featured.empty()) return;
@@ -212,7 +214,8 @@ void OverviewPage::fit() {
   }
   if (!bins_->isHidden()) room -= bins_->sizeHint().height() + gap;
   // The figures take what room is left.
-  results_->setMinimumHeight(std::min(room, scaled(least_results_height + 40)));
+  if (!timeline_->isHidden()) room -= timeline_->sizeHint().height() + gap;
+  results_->setMinimumHeight(std::min(std::max(room, 0), scaled(least_results_height + 40)));
   times_->offer_height(std::max(room - frame - (stages_->isHidden() ? 0 : scaled(120)), 1));
 }
 

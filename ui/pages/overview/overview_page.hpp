@@ -28,7 +28,7 @@ class OverviewPage : public Page {
   void show_pictures();
   void show_times(const Record& record);
   void show_why(const Record& record);
-  /// One variant's time by stage, such as by layer. Hidden for a run without stages.
+  /// One variant's time by stage, such as by layer, and the streams' timeline. Hidden for a run without them.
   void show_stages();
   void show_chosen_stages();
 
@@ -50,9 +50,12 @@ class OverviewPage : public Page {
   QComboBox* stage_variant_ = combo_box("stage_variant", "The variant whose stages are shown");
   BarChart* stage_chart_ = new BarChart("stage_chart");
   Card* stages_ = new Card(vbox({stage_chart_, hbox({stage_variant_, box_spacer})}));
+  BarChart* timeline_chart_ = new BarChart("timeline_chart");
+  Card* timeline_ = new Card(vbox({timeline_chart_}));
   FiguresCard* figures_ = hidden(new FiguresCard);
-  QScrollArea* scroll_ = scroll_area(
-      vbox({pictures_, bins_, {empty_, 1}, {results_, 1}, stages_, figures_}, no_margins, 3 * space / 2));
+  QScrollArea* scroll_ =
+      scroll_area(vbox({pictures_, bins_, {empty_, 1}, {results_, 1}, timeline_, stages_, figures_},
+                       no_margins, 3 * space / 2));
 };
 
 }  // namespace gpulab
