@@ -60,6 +60,16 @@ Instruction::Compute for_type(const Type& type, Work /*work*/) {
              return expression;                                                                 \
            })
 
+/// For 16-bit floats, whose product is exact in float64. The sum is rounded to odd, so that rounding it again
+/// cannot take it for a tie.
+double fused_for_halves(double a, double b, double c) {
+  const double product = a * b;
+  const double sum = product + c;
+  const double lost = std::abs(product) > std::abs(c) ? c - (sum - product) : product - (sum - c);
+  if (lost == 0 || !std::isfinite(sum) || std::bit_cast<std::uint64_t>(sum) % 2 == 1) return sum;
+  return std::nextafter(sum, std::copysign(HUGE_VAL, lost));
+}
+
 /// A NaN gives way to a number, and -0 is less than 0.
 template <class T>
 T lesser(T a, T b) {
@@ -94,6 +104,8 @@ Instruction::Compute decode_float(Opcode& opcode, Instruction& instruction) {
   if (name == "add") return GPULAB_FLOAT(a + b);
   if (name == "sub") return GPULAB_FLOAT(a - b);
   if (name == "mul") return GPULAB_FLOAT(a * b);
+  if (name == "fma" && is_half)
+    return on_halves<decltype([](double a, double b, double c) { return fused_for_halves(a, b, c); })>;
   if (name == "fma" || name == "mad") return GPULAB_FLOAT(std::fma(a, b, c));
   if (name == "div")
     return approximate ? GPULAB_FLOAT(std::abs(b) > T{0x1p126} ? a * (0 / b) : a * (1 / b))
