@@ -74,7 +74,8 @@ InterruptHandler::InterruptHandler(const std::function<void()>& handler)
 }
 
 InterruptHandler::~InterruptHandler() {
-  set_interrupt_action(SIG_DFL);
+  // After an interrupt, the second SIGTERM of timeout(1) may still be on its way.
+  if (notifier_.isEnabled()) set_interrupt_action(SIG_DFL);
 }
 
 }  // namespace gpulab
