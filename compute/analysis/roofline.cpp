@@ -27,18 +27,22 @@ bool has_setting(const Run& run, const std::string& key, const std::string& valu
   return run.parameters.values.contains(key) && to_text(run.parameters.values.at(key)) == value;
 }
 
+bool is_split(const Measurement& m) {
+  return m.precision == Precision::Split || m.precision == Precision::SplitBf16;
+}
+
 /// The arithmetic units that a variant's operations can use at best.
 std::string arithmetic_of(const Run& run, const Measurement& m, const GpuInfo* gpu) {
   if (m.on_gpu() && m.precision == Precision::Tf32) return "tf32";
-  if (m.on_gpu() && (m.precision == Precision::Fp16 || m.precision == Precision::Bf16 ||
-                     m.precision == Precision::SplitBf16))
+  if (m.on_gpu() && (m.precision == Precision::Fp16 || m.precision == Precision::Bf16 || is_split(m) ||
+                     has_setting(run, "dtype", "bfloat16")))
     return gpu != nullptr ? sixteen_bit_kind(*gpu) : "bf16";  // Tensor cores take fp16 at the same rate.
   return m.precision == Precision::Full && has_setting(run, "dtype", "float64") ? "float64" : "float32";
 }
 
 /// Split precision makes three products for each one that counts.
 double operations_of(const Measurement& m) {
-  return m.precision == Precision::SplitBf16 ? 3 * m.flops : m.flops;
+  return is_split(m) ? 3 * m.flops : m.flops;
 }
 
 double cache_bytes(const Environment& environment, DeviceId device) {

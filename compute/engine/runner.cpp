@@ -148,8 +148,12 @@ class Runner {
   }
 
   Variant variant() const {
-    return user_kernel() != nullptr ? variant_of(workload(), *user_kernel())
-                                    : *find_by(planned_.entry->variants, &Variant::id, job().variant);
+    if (user_kernel() != nullptr) return variant_of(workload(), *user_kernel());
+    Variant variant = *find_by(planned_.entry->variants, &Variant::id, job().variant);
+    // Tensor cores take bfloat16 data as it is.
+    if (planned_.problem.outputs.begin()->second.dtype == DType::BFloat16)
+      variant.precision = Precision::Full;
+    return variant;
   }
 
   Problem variant_problem() const { return workload().for_variant(planned_.problem, variant()); }

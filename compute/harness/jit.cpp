@@ -81,8 +81,9 @@ Kernel prepare_step(Execution& execution, const JitBinding& binding, BuiltInKern
   const std::string defines = join(defines_of(binding), " ");
   for (const BuiltInKernel& built : built_in) {
     if (built.name == name && built.defines == defines)
-      return binding.bind(execution, Launcher(execution.backend().load_built_in(built.function), kernel,
-                                              binding.dtype, execution.problem().parameters));
+      return binding.bind(execution,
+                          Launcher(execution.backend().load_built_in(built.function), kernel, binding.dtype,
+                                   binding.sizes.value_or(execution.problem().parameters)));
   }
   throw std::logic_error(
       fmt::format("{}builds.txt lacks the line {}", kernel_folder(binding.folder), defines));

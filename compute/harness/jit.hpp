@@ -20,6 +20,8 @@ struct JitBinding {
   std::vector<std::string> defines{};
   /// In place of the folder's given.cuh.
   std::optional<std::string> given{};
+  /// What the launch's formulas use, in place of the problem's parameters.
+  std::optional<Parameters> sizes{};
 };
 
 /// For a GPU of that `architecture`, or with 0, for none. Throws Unsupported if there is no NVRTC.

@@ -28,6 +28,14 @@ foreach(folder ${folders})
   target_link_libraries(gpulab_workloads INTERFACE ${target})
 endforeach()
 
+# Only Hopper has wgmma, and only in code for that chip alone, whichever others the build is for.
+if(GPULAB_WITH_CUDA)
+  gpulab_library(gpulab_hopper common PUBLIC gpulab_harness)
+  set_target_properties(gpulab_hopper PROPERTIES CUDA_ARCHITECTURES 90a-real)
+  target_link_libraries(gpulab_workload_matmul PRIVATE gpulab_hopper)
+  target_link_libraries(gpulab_workload_mlp PRIVATE gpulab_hopper gpulab_workload_matmul)
+endif()
+
 # A lesson sets it against a kernel without fused multiply-adds, and ARM compilers fuse unless told not to.
 set_source_files_properties(hue/cpu_simple.cpp PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
 

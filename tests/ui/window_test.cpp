@@ -78,7 +78,8 @@ class WalkthroughTest : public DeviceSuite {
     QTRY_VERIFY_WITH_TIMEOUT(
         driver.text("difference_source").contains(QRegularExpression("1x20x30 .*Hue shift.*: 0.1")),
         patience_ms);
-    VERIFY_CONTAINS(driver.comparison()->choice.right, text_of(variant("tuned")));
+    // Opening a picture leaves the GPU alone. The slider may use it.
+    VERIFY_CONTAINS(driver.comparison()->choice.right, "cpu/tuned");
 
     auto* slider = driver.find<QSlider>("live_slider");
     const QPoint handle(slider->width() * 55 / 100, slider->height() / 2);

@@ -81,6 +81,7 @@ class RowsOfSums {
  public:
   static constexpr int filters = 4 * Length;
   static constexpr int sharers = Length;
+  static constexpr int resident_blocks = 4;
   static constexpr bool rounds = false;
   __device__ static float round(float value) { return value; }
   __device__ static void begin() {}

@@ -1,129 +1,18 @@
 // Conv2d, step 5 of 5: tensor cores.
 // Step 4 is limited by its multiply-adds. A tensor core does 1,024 in one instruction: a warp multiplies
 // 16 pixels x 8 taps by 8 taps x 8 filters. The price is TF32, which keeps 10 bits of a float's 23.
-// No matrix of pixels x taps is ever built: a tap's input is at a fixed offset from its pixel in the patch.
-#include "compute/workloads/conv2d/tiles.cuh"
+// tensor_tiles.cuh takes layers of few channels, and implicit.cuh the others.
+#include "compute/workloads/conv2d/implicit.cuh"
+#include "compute/workloads/conv2d/tensor_tiles.cuh"
 
 namespace gpulab::conv2d {
-namespace {
-
-constexpr int warp_rows = 4;
-
-// The warp's threads hold the three matrices between them. Thread (group, member) = (lane / 4, lane % 4) has
-//   inputs:  pixels group and group + 8, for tap member, and then for tap member + 4;
-//   weights: taps member and member + 4, for column group;
-//   sums:    columns 2 member and 2 member + 1, for pixel group, and then for pixel group + 8.
-__device__ void multiply_add(float4& sums, [[maybe_unused]] float4 inputs, [[maybe_unused]] float2 weights) {
-#if __CUDA_ARCH__ >= 800
-  asm("mma.sync.aligned.m16n8k8.row.col.f32.tf32.tf32.f32 {%0,%1,%2,%3}, {%4,%5,%6,%7}, {%8,%9}, "
-      "{%0,%1,%2,%3};"
-      : "+f"(sums.x), "+f"(sums.y), "+f"(sums.z), "+f"(sums.w)
-      : "r"(__float_as_uint(inputs.x)), "r"(__float_as_uint(inputs.y)), "r"(__float_as_uint(inputs.z)),
-        "r"(__float_as_uint(inputs.w)), "r"(__float_as_uint(weights.x)), "r"(__float_as_uint(weights.y)));
-#else
-  sums = {NAN, NAN, NAN, NAN};  // Only a build for an older card gets here, and its check then fails.
-#endif
-}
-
-/// The inputs of the taps that fill up a last eight. A zero weight would not do, since 0 x infinity is NaN.
-__shared__ float2 no_inputs[(warp_rows + most_pass_side - 1) * patch_side];
-
-// 16 pixels are 8 of a row in the tile's upper half, and their pairs in the lower. A warp makes 4 such rows,
-// each as 4 products of 8 filters. Its eight taps at a time all come from one
-// row of the filter, because the same eight of the next filter row meet the same inputs, one tile row up.
-class WarpOfSums {
- public:
-  static constexpr int filters = 32;
-  static constexpr int sharers = 4;
-  // The tensor core would cut the low bits off, which errs always the same way.
-  static constexpr bool rounds = true;
-  __device__ static float round(float value) {
-    const float leading_bit = __uint_as_float(__float_as_uint(value) & 0xFF800000U);
-    return value + leading_bit * 0x1p-11F;  // Half of the last place that is kept.
-  }
-  __device__ static void begin() {
-    for (unsigned i = threadIdx.x; i < sizeof no_inputs / sizeof(float2); i += tile_threads)
-      no_inputs[i] = {};
-  }
-
-  // For each eight taps and filter row, each thread finds its weights as two float4, for two products each.
-  // Which filter is which column is ours to choose, so that a thread ends up with four neighbouring filters.
-  static int weights_in(const Pass& pass) { return pass.padded_taps() * filters; }
-  __device__ static Weight weight_at(const Pass& pass, int slot) {
-    const int lane = slot / 4 % 32;
-    const int tap = slot / 256 / pass.rows * 8 + lane % 4 + slot % 2 * 4;
-    const int filter = slot / 128 % 2 * 16 + lane / 8 * 4 + slot / 2 % 2 * 2 + lane / 4 % 2;
-    return {tap / pass.columns, slot / 256 % pass.rows, tap % pass.columns, filter};
-  }
-
-  template <int Rows = most_pass_side>
-  __device__ void add(const Plane* patch, const float4* weights, const Pass& pass) {
-    if constexpr (Rows > 1) {
-      if (pass.rows < Rows) return add<Rows - 1>(patch, weights, pass);
-    }
-    const int taps = pass.channels * pass.columns;
-    const auto inputs_of = [&](int tap) {
-      const int channel = (tap >= pass.columns) + (tap >= 2 * pass.columns) + (tap >= 3 * pass.columns);
-      return tap < taps ? &patch[channel].pairs[first_row()][column() + tap - channel * pass.columns]
-                        : no_inputs;
-    };
-    weights += threadIdx.x % 32;
-#pragma unroll 1
-    for (int first = 0; first < taps; first += 8, weights += Rows * 64) {
-      add_eight_taps<Rows>(inputs_of(first + member()), inputs_of(first + member() + 4), weights);
-    }
-  }
-
-  template <bool Aligned>
-  __device__ void write(const Layer& layer, const Tile& tile, int first_filter, const float4* bias) const {
-#pragma unroll
-    for (int j = 0; j < 4; j += 2) {
-      const Writer<Aligned, sharers> writer(layer, tile, first_row(), column(),
-                                            first_filter + filter_at<sharers>(8 * j + 4 * member(), Aligned),
-                                            bias[2 * j + member()]);
-#pragma unroll
-      for (int i = 0; i < warp_rows; ++i) {
-        const float4 a = sums_[i][j];
-        const float4 b = sums_[i][j + 1];
-        writer.write(i, 0, {a.x, a.y, b.x, b.y});
-        writer.write(i + half_side, 0, {a.z, a.w, b.z, b.w});
-      }
-    }
-  }
-
- private:
-  __device__ static int first_row() { return static_cast<int>(threadIdx.x / 64 * warp_rows); }
-  __device__ static int column() { return static_cast<int>(threadIdx.x % 64 / 4); }
-  __device__ static int member() { return static_cast<int>(threadIdx.x % 4); }
-
-  template <int Rows>
-  __device__ void add_eight_taps(const float2* first, const float2* second, const float4* weights) {
-    float4 inputs[warp_rows + Rows - 1];
-#pragma unroll
-    for (int i = 0; i < warp_rows + Rows - 1; ++i, first += patch_side, second += patch_side)
-      inputs[i] = {first->x, first->y, second->x, second->y};
-#pragma unroll
-    for (int r = 0; r < Rows; ++r) {
-#pragma unroll
-      for (int j = 0; j < 4; j += 2, weights += 32) {
-        const float4 w = *weights;
-#pragma unroll
-        for (int i = 0; i < warp_rows; ++i) {
-          multiply_add(sums_[i][j], inputs[i + r], {w.x, w.y});
-          multiply_add(sums_[i][j + 1], inputs[i + r], {w.z, w.w});
-        }
-      }
-    }
-  }
-
-  float4 sums_[warp_rows][4];
-};
-
-}  // namespace
 
 Kernel cuda_tuned_tf32(Execution& execution) {
   require_ampere_code(execution);
-  return on_gpu(execution, [&](const Layer& layer) { return in_tiles<WarpOfSums>(execution, layer); });
+  return on_gpu(execution, [&](const Layer& layer) {
+    return suits_product(layer) ? as_product<false>(execution, layer)
+                                : in_tiles<WarpOfSums<false>>(execution, layer);
+  });
 }
 
 }  // namespace gpulab::conv2d

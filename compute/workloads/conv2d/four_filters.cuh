@@ -1,7 +1,7 @@
 // Which filters a thread of the tuned kernels holds, and how it stores them.
 #pragma once
 
-#include "compute/workloads/conv2d/async_copy.cuh"
+#include "compute/workloads/common/async_copy.cuh"
 
 namespace gpulab::conv2d {
 

@@ -1,7 +1,7 @@
 // Finding a pixel's input under a tap with one addition and one test, where steps 1 and 2 divide.
 #pragma once
 
-#include "compute/workloads/conv2d/async_copy.cuh"
+#include "compute/workloads/common/async_copy.cuh"
 #include "compute/workloads/conv2d/methods.hpp"
 
 namespace gpulab::conv2d {

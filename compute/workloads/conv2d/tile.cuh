@@ -1,7 +1,7 @@
 // A tile of 16 x 16 output pixels: where it lies, how its inputs come in, and how its sums go out.
 #pragma once
 
-#include "compute/workloads/conv2d/async_copy.cuh"
+#include "compute/workloads/common/async_copy.cuh"
 #include "compute/workloads/conv2d/four_filters.cuh"
 #include "compute/workloads/conv2d/passes.hpp"
 

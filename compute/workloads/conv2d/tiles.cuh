@@ -1,4 +1,4 @@
-// What steps 3 and 4 share: the loop that keeps a block supplied with inputs and weights.
+// What steps 4 and 5 share: the loop that keeps a block supplied with inputs and weights.
 //
 // Neighbouring pixels read mostly the same inputs, so a block fetches the patch under a whole tile once:
 // 22 x 22 pixels for a 7x7 filter, where step 2 fetched 256 x 49. It makes tile after tile, keeps its weights
@@ -6,6 +6,7 @@
 //
 // A step supplies `Sums`, one thread's share of a tile, with:
 //   filters         how many a block makes, and `sharers`, as filter_at takes it
+//   resident_blocks how many blocks share a multiprocessor: while one waits, the others compute
 //   weight_at       the order in which it wants a pass's weights, and `weights_in`, their number
 //   begin           what a block does once
 //   round           what is done to each input and weight, if `rounds`
@@ -17,9 +18,6 @@
 #include "compute/workloads/conv2d/tile.cuh"
 
 namespace gpulab::conv2d {
-
-// Holds a thread to 128 registers. While one block waits, the others compute.
-inline constexpr int resident_blocks = 4;
 
 /// A weight of a pass. A channel past the pass's last stands for a zero.
 struct Weight {
@@ -58,7 +56,7 @@ __global__ void pack_weights(Layer layer, Schedule schedule) {
 }
 
 template <class Sums>
-__global__ void __launch_bounds__(tile_threads, resident_blocks)
+__global__ void __launch_bounds__(tile_threads, Sums::resident_blocks)
     convolve_tiles(Layer layer, Schedule schedule) {
   extern __shared__ float4 weights[];
   Plane* patch = reinterpret_cast<Plane*>(weights + schedule.pitch / 4);
@@ -67,7 +65,7 @@ __global__ void __launch_bounds__(tile_threads, resident_blocks)
     const auto* packed = reinterpret_cast<const float4*>(schedule.weights(blockIdx.y, pass));
 #pragma unroll 1
     for (int i = static_cast<int>(threadIdx.x); i < schedule.pitch / 4; i += tile_threads)
-      start_copy(weights + i, packed + i);
+      start_wide_copy<false>(weights + i, packed + i, true);
   };
 
   Tile tile = Tile::number(blockIdx.x, layer);

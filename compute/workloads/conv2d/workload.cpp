@@ -161,7 +161,9 @@ class Conv2d final : public Workload {
         step(4, {"cuda/tuned", GPULAB_CUDA_CODE(cuda_tuned),
                  "Up to 64 sums a thread in registers, so that each load is used many times."}),
         step(5, {"cuda/tuned-tf32", GPULAB_CUDA_CODE(cuda_tuned_tf32),
-                 "Tiles on tensor cores, with 10 bits of precision.", Precision::Tf32}),
+                 "Tensor cores, with 10 bits of precision.", Precision::Tf32}),
+        {"cuda/split", GPULAB_CUDA_CODE(cuda_split),
+         "float32's accuracy on tensor cores, from three products of TF32 parts.", Precision::Split},
         {"cuda/im2col", GPULAB_CUBLAS_CODE(cuda_im2col, cuda_im2col),
          "Write every window out as a row, and let cuBLAS multiply."},
         {"cuda/cudnn", GPULAB_CUDNN_CODE(cuda_cudnn, cuda_cudnn),
@@ -244,7 +246,7 @@ class Conv2d final : public Workload {
   // The weights are explained in reference.cpp.
   Tolerance tolerance(const Problem& problem, const std::string& output,
                       const Arithmetic& arithmetic) const override {
-    const bool tf32 = arithmetic.precision != Precision::Full;
+    const bool tf32 = arithmetic.precision == Precision::Tf32;
     const double long_sums =
         std::max(1.0, std::sqrt(static_cast<double>(Sizes(problem.parameters).taps()) / 8192));
     const double relative = tf32 ? 1e-3 : 1e-5 * long_sums;

@@ -16,4 +16,8 @@ struct Sizes {
   DType dtype;
 };
 
+/// The float32 product by the kernel file `step`, for another workload. `m` is at most `longest_matrix_side`.
+Kernel product_by(const char* step, Execution& execution, const float* a, const float* b, float* c,
+                  std::int64_t m, std::int64_t n, std::int64_t k);
+
 }  // namespace gpulab::matmul

@@ -45,6 +45,20 @@ void follow_files(Problem& problem, const Settings& chosen, const TensorSpecs& f
 
 }  // namespace
 
+Kernel product_by(const char* step, Execution& execution, const float* a, const float* b, float* c,
+                  std::int64_t m, std::int64_t n, std::int64_t k) {
+  extern const BuiltInKernels built_in_kernels;
+  const auto bind = [=](Execution& /*execution*/, const Launcher& launch) -> Kernel {
+    return [=, grid = launch.grid_for(m, n)] { launch(grid, a, b, c, m, n, k); };
+  };
+  return prepare_step(execution,
+                      {.folder = "matmul",
+                       .dtype = DType::Float32,
+                       .bind = bind,
+                       .sizes = Parameters{{{"m", m}, {"n", n}, {"k", k}}}},
+                      built_in_kernels, step);
+}
+
 class Matmul final : public Workload {
  public:
   WorkloadInfo info() const override {
@@ -89,6 +103,14 @@ class Matmul final : public Workload {
                  "4 x 4 elements a thread, so that each load is used four times."}),
         step(5, {"cuda/tuned", GPULAB_KERNEL_FILE("tuned"),
                  "8 x 8 elements a thread, and the next tiles load while it computes."}),
+        step(6, {"cuda/mma", GPULAB_CUDA_CODE(cuda_mma),
+                 "Tensor cores: a warp multiplies small matrices in one instruction.", Precision::Tf32}),
+        step(7,
+             {"cuda/wgmma", GPULAB_CUDA_CODE(cuda_wgmma),
+              "Hopper's copy engine, and four warps that multiply together, in bfloat16.", Precision::Bf16}),
+        {"cuda/split", GPULAB_CUDA_CODE(cuda_split),
+         "float32's accuracy on Hopper's tensor cores, from three products of float16 parts.",
+         Precision::Split},
         {"cuda/cublas", GPULAB_CUBLAS_CODE(cuda_cublas, cuda_cublas),
          "NVIDIA's own, in the matrices' precision."},
         {"cuda/cublas-tf32", GPULAB_CUBLAS_CODE(cuda_cublas, cuda_cublas_tf32),
@@ -112,6 +134,8 @@ class Matmul final : public Workload {
     problem.bytes = estimated_bytes(problem.inputs) + estimated_bytes(problem.outputs);
     problem.flops = 2 * static_cast<double>(s.m) * static_cast<double>(s.n) * static_cast<double>(s.k);
     problem.host_scratch_bytes = 4 * problem.bytes;  // Float32 copies, and the reference's weights.
+    // Parts of both factors, and a copy of c, with padded rows.
+    problem.gpu_scratch_bytes = 4.0 * static_cast<double>((s.m + s.n + 64) * (s.k + 32) + s.m * (s.n + 4));
     problem.summary = fmt::format("{}x{}x{} {}", s.m, s.n, s.k, to_string(dtype));
     return problem;
   }
@@ -159,11 +183,14 @@ class Matmul final : public Workload {
     return {{"c", std::move(reference)}};
   }
 
-  // TF32 rounds both factors of each term to 11 bits, and tensor cores round their sums toward zero.
+  // TF32 rounds both factors of each term to 11 bits and bfloat16 to 8, and tensor cores round their sums
+  // toward zero.
   Tolerance tolerance(const Problem& problem, const std::string& /*output*/,
                       const Arithmetic& arithmetic) const override {
     return {.absolute = std::numeric_limits<float>::min(),
-            .per_weight = summing(Sizes(problem)) + (arithmetic.precision == Precision::Tf32 ? 0x1p-9 : 0),
+            .per_weight = summing(Sizes(problem)) + (arithmetic.precision == Precision::Tf32   ? 0x1p-9
+                                                     : arithmetic.precision == Precision::Bf16 ? 0x1.1p-7
+                                                                                               : 0),
             .may_overflow = true,
             .nans_may_move = true};
   }

@@ -1,4 +1,4 @@
-// The network, step 3 of 3: cuBLASLt, at four precisions.
+// The network, step 4 of 4: cuBLASLt, at four precisions.
 // Each layer is one call, with its bias and ReLU applied before the sums leave the registers. Sums are always
 // float32. The precision is that of the factors: TF32 and fp16 keep 10 bits, and bf16 keeps 7. Only fp16 also
 // gives up range: it ends at 65,504.

@@ -75,7 +75,8 @@ class LargeCourseWorkloadsTest : public DeviceSuite {
 
  private slots:
   void sampled_references_and_streaming_stores() {
-    for (const auto& [workload, settings] : std::map<std::string, Settings>{
+    for (const auto& [workload, settings] : std::multimap<std::string, Settings>{
+             {"matmul", {{"m", "4500"}, {"n", "3001"}, {"k", "203"}}},
              {"matmul", {{"m", "1500"}, {"n", "1001"}, {"k", "1003"}, {"dtype", "bfloat16"}}},
              {"stencil", {{"height", "2100"}, {"width", "1100"}, {"steps", "500"}}},
              {"transpose", {{"rows", "2064"}, {"columns", "2051"}}}}) {

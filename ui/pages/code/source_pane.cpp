@@ -50,7 +50,7 @@ const VariantInfo* next_step(const WorkloadInfo& workload, const VariantInfo& va
 }
 
 std::vector<std::string> files_behind(const std::string& file, const Sources& sources) {
-  static const QRegularExpression include(R"re(#include "([^"]+)")re");
+  static const QRegularExpression include(R"re("(compute/[^"]+)")re");
   const std::string folder = file.substr(0, file.rfind('/') + 1);
   std::vector<std::string> files;
   const auto add = [&](const std::string& path) {
@@ -59,7 +59,7 @@ std::vector<std::string> files_behind(const std::string& file, const Sources& so
   add(file);
   for (std::size_t done = 0; done < files.size();) {
     for (const auto& found : include.globalMatch(qt(sources.at(files[done++])))) {
-      if (found.captured(1).startsWith(qt(folder))) add(found.captured(1).toStdString());
+      if (found.captured(1).startsWith("compute/workloads/")) add(found.captured(1).toStdString());
     }
   }
   add(folder + "given.cuh");

@@ -1,4 +1,4 @@
-// Matrix product, step 2 of 5: coalescing.
+// Matrix product, step 2 of 7: coalescing.
 // Only x and y have changed places. Now a warp shares one value of a, and reads
 // 32 neighbouring values of b, which take 4 sectors.
 

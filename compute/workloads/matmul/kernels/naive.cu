@@ -1,4 +1,4 @@
-// Matrix product, step 1 of 5: an element a thread, by the definition.
+// Matrix product, step 1 of 7: an element a thread, by the definition.
 // The threads of a warp differ in threadIdx.x, which here is the row. So they
 // read 32 different rows of a, and each load touches 32 sectors for 32 values.
 

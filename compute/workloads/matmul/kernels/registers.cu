@@ -1,4 +1,4 @@
-// Matrix product, step 4 of 5: tiles in registers.
+// Matrix product, step 4 of 7: tiles in registers.
 // In step 3 each multiply-add needed two loads from shared memory. Here a thread
 // computes 4 x 4 elements, so 8 loads feed 16 multiply-adds.
 

@@ -1,4 +1,4 @@
-// Matrix product, step 3 of 5: tiles in shared memory.
+// Matrix product, step 3 of 7: tiles in shared memory.
 // In step 2 each value of a and b was loaded by 32 threads of a block. Here the
 // block loads a tile of each once, a value a thread, and all use them from there.
 

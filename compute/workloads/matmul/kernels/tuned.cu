@@ -1,4 +1,4 @@
-// Matrix product, step 5 of 5: keep the arithmetic busy.
+// Matrix product, step 5 of 7: keep the arithmetic busy.
 // A thread computes 8 x 8 elements from four loads of 16 bytes, for which a's tile is
 // stored transposed. Each tile has two buffers: the next is on its way from global
 // memory while the block computes with the other.

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "compute/core/errors.hpp"
+
+namespace gpulab {
+
+/// For a variant that promises float32's accuracy from parts. They lose a little in every term, whereas
+/// float32's error grows with the length of a sum.
+inline void require_long_sums(std::int64_t terms) {
+  constexpr std::int64_t fewest = 64;
+  if (terms < fewest)
+    throw Unsupported("it declines sums of fewer than " + std::to_string(fewest) +
+                      " terms, where float32 is more exact than its parts, and these have " +
+                      std::to_string(terms));
+}
+
+}  // namespace gpulab
