@@ -4,6 +4,7 @@
 #include "compute/core/memory.hpp"
 #include "compute/core/text.hpp"
 #include "compute/formats/json.hpp"
+#include <fmt/ranges.h>
 
 namespace gpulab {
 

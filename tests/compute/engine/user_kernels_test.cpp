@@ -10,6 +10,7 @@
 #include "tests/support/client_run.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/suite.hpp"
+#include <fmt/ranges.h>
 
 namespace gpulab::test {
 namespace {
