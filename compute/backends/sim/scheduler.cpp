@@ -57,6 +57,7 @@ class Scheduler {
       warp.live = all_lanes >> static_cast<unsigned>(std::max(0, warp.thread(warp_size) - threads_));
       warp.paths = {{0, warp.live}};
       warp.busy = 0;
+      warp.laps.clear();
       warp.undefined.clear();
       position.warp = warp.index;
       for_lanes(warp.live, [&](int lane) {
@@ -132,6 +133,8 @@ class Scheduler {
         ++path.at;
         continue;
       }
+      if (i.action == Action::Branch && program_.code[i.target].rank <= i.rank)
+        warp.count_lap(i.rank, program_.code[i.target].rank, lanes);
       going = lanes == path.lanes && i.action == Action::Branch;
       if (lanes != path.lanes) warp.paths.push_back({path.at + 1, path.lanes & ~lanes});
       path = {i.action == Action::Branch ? i.target : path.at, lanes,
@@ -232,9 +235,16 @@ class Scheduler {
         votes += std::popcount(path.lanes & lanes_where(warp.registers[i.in[1]]));
       }
     }
+    // A loop need not have a barrier in every turn, if all threads leave it out alike.
+    const bool in_every_turn = barrier != nullptr && std::ranges::none_of(warps_, [&](const Warp& warp) {
+                                 return (warp.lapped(barrier->rank) & warp.live) != 0;
+                               });
     for (Warp& warp : warps_) {
-      // A thread that returns early is not waited for, on any card. One that goes on working has gone around.
-      const LaneMask absent = std::exchange(warp.busy, 0) & ~warp.live;
+      // A thread that returns early is not waited for, on any card. One that goes on working or looping has
+      // gone around.
+      const LaneMask absent =
+          (std::exchange(warp.busy, 0) | (in_every_turn ? warp.lapped(barrier->rank) : 0)) & ~warp.live;
+      warp.laps.clear();
       if (absent != 0 && barrier != nullptr && context_.findings.is_new(Kind::Barrier, barrier->line)) {
         context_.findings.add(
             Kind::Barrier, barrier->line,

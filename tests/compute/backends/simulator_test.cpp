@@ -117,6 +117,11 @@ class SimulatorTest : public DeviceSuite {
         "with an atomic");
     add("around a barrier", "if (t < 128) __syncthreads();", "barrier",
         "thread 128 of block 0 never reaches");
+    add("a barrier inside a reduction's branch",
+        "__shared__ T s[256]; s[t] = x[i]; out[i] = a * x[i] + y[i]; __syncthreads();"
+        "for (int k = blockDim.x / 2; k > 0; k /= 2) if (t < k) { s[t] += s[t + k]; __syncthreads(); } if (t "
+        "> 0) return; v = 0 * s[0];",
+        "barrier", "thread 128 of block 0 never reaches");
     add("two barriers",
         "if (t < 128) { v = 0 * x[i]; __syncthreads(); } else { __syncthreads();\nv = 0 * sinf(y[i]); }",
         "barrier", "the same __syncthreads()");
@@ -140,6 +145,10 @@ class SimulatorTest : public DeviceSuite {
   void right_kernels_are_not_accused_data() {
     QTest::addColumn<QString>("body");
     QTest::newRow("syncwarp") << "__shared__ T s[256]; s[t] = x[i]; __syncwarp(); v = s[t ^ 1] - x[i ^ 1];";
+    QTest::newRow("returns from a reduction")
+        << "__shared__ T s[256]; s[t] = x[i]; out[i] = a * x[i] + y[i]; __syncthreads();"
+           "for (int k = blockDim.x / 2; k > 0; k /= 2) { if (t >= k) return; s[t] += s[t + k]; "
+           "__syncthreads(); } v = 0 * s[0];";
     QTest::newRow("tiles of 8")
         << "__shared__ T s[256]; s[t] = x[i]; __syncwarp(255U << (t & 24)); v = s[t ^ 4] - x[i ^ 4];";
     QTest::newRow("one value by all") << "__shared__ int f; if (t == 0) f = 0; __syncthreads(); if (x[i] < "
