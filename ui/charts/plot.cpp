@@ -123,6 +123,8 @@ void paint_beneath(QPainter& painter, const PlotData& data, const PlotLayout& la
     painter.drawLine(layout.line_of(mark));
   }
   for (const PlacedLabel& label : layout.labels) {
+    // Another mark's line must not run through the words.
+    if (label.underlined) painter.fillRect(label.box, palette.color(card_role));
     painter.setPen(QPen(colour_of(label.ink, palette), 0.6 * stroke,
                         label.leader && label.leader->length() > 60 * stroke ? Qt::DotLine : Qt::SolidLine));
     if (label.leader && !label.underlined) painter.drawLine(*label.leader);

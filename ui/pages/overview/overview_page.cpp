@@ -1,6 +1,7 @@
 #include "ui/pages/overview/overview_page.hpp"
 #include <QScrollBar>
 
+#include <QRegularExpression>
 #include "compute/client/record_text.hpp"
 #include "compute/client/recorded_output.hpp"
 #include "compute/core/text.hpp"
@@ -170,6 +171,13 @@ void OverviewPage::show_why(const Record& record) {
                       ? Reason{"Still measuring", "The reasons come when the last variant is in."}
                       : Reason{"Nothing got in the way",
                                "Roofline shows how near each variant comes to what its hardware can do."});
+  // The chart beside it has titles, not ids.
+  for (const Measurement& m : run.measurements) {
+    const QRegularExpression id(QRegularExpression::escape(qt(run.label(m))) + "(?![\\w@-])");
+    for (Reason& reason : why)
+      reason.sentence =
+          qt(reason.sentence).replace(id, qt_format("“{}”", variant_title(run, m))).toStdString();
+  }
   why_->show_reasons(why);
   const bool has_gpu =
       std::ranges::any_of(run.measurements, [](const Measurement& m) { return m.on_gpu() && m.timed(); });
