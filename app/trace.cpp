@@ -19,8 +19,7 @@ std::string report_of(const Run& run, const Measurement& m, const std::string& s
                   sheet_text(trace_sheet(*m.trace, source)), counts_caveat);
   for (const LineTrace& line : m.trace->lines) {
     if (!is_wasteful(line)) continue;
-    const WarpAccess& worst = *std::ranges::max_element(
-        line.samples, {}, [](const WarpAccess& one) { return one.cost - one.least_cost; });
+    const WarpAccess& worst = worst_access(line);
     text += fmt::format("Line {}: {}. {}\n", line.line, access_title(worst), access_reading(worst));
   }
   if (!m.printed.empty()) text += fmt::format("It printed:\n{}\n\n", printable(m.printed));

@@ -64,6 +64,12 @@ const LineTrace* costliest_line(const Trace& trace) {
   return trace.lines.empty() ? nullptr : &*std::ranges::max_element(trace.lines, {}, waste_of);
 }
 
+const WarpAccess& worst_access(const LineTrace& line) {
+  return *std::ranges::max_element(line.samples, {}, [](const WarpAccess& one) {
+    return std::pair(one.cost - one.least_cost, one.shared);
+  });
+}
+
 std::vector<Diagnostic> fault_marks(const Trace& trace) {
   return map_to(trace.faults, [](const KernelFault& fault) { return Diagnostic{fault.line, true, {}}; });
 }

@@ -19,6 +19,8 @@ std::string line_summary(const AccessCounts& counts);
 bool is_wasteful(const LineTrace& line);
 /// The line whose worst request wastes the largest share. Null if no line touches memory.
 const LineTrace* costliest_line(const Trace& trace);
+/// The sample that wastes the most, and of equals the one in shared memory. The line must have some.
+const WarpAccess& worst_access(const LineTrace& line);
 /// The faults' lines, for an editor to mark.
 std::vector<Diagnostic> fault_marks(const Trace& trace);
 

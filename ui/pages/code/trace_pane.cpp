@@ -56,10 +56,7 @@ void TracePane::draw_warp_of(int line) {
     while (samples_->count() > 0) samples_->removeTab(0);
     for (const WarpAccess& access : shown_.samples)
       samples_->addTab(menu_text(qt_format("{} {}", access.store ? "store to" : "load", access.buffer)));
-    const auto worst = std::ranges::max_element(shown_.samples, {}, [](const WarpAccess& one) {
-      return std::pair(one.cost - one.least_cost, one.shared);
-    });
-    samples_->setCurrentIndex(static_cast<int>(worst - shown_.samples.begin()));
+    samples_->setCurrentIndex(static_cast<int>(&worst_access(shown_) - shown_.samples.data()));
   }
   warp_->show();
   samples_->updateGeometry();  // It does not when its tabs change while it is hidden.
