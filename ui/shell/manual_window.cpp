@@ -1,6 +1,7 @@
 #include "ui/shell/manual_window.hpp"
 
 #include <QDesktopServices>
+#include <QFile>
 #include <QTextBlock>
 #include <QTextBrowser>
 #include <QTextTable>
