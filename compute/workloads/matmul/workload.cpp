@@ -102,7 +102,7 @@ class Matmul final : public Workload {
         step(4, {"cuda/registers", GPULAB_KERNEL_FILE("registers"),
                  "4 x 4 elements a thread, so that each load is used four times."}),
         step(5, {"cuda/tuned", GPULAB_KERNEL_FILE("tuned"),
-                 "8 x 8 elements a thread, and the next tiles load while it computes."}),
+                 "More elements a thread, and the next tiles load while it computes."}),
         step(6, {"cuda/mma", GPULAB_CUDA_CODE(cuda_mma),
                  "Tensor cores: a warp multiplies small matrices in one instruction.", Precision::Tf32}),
         step(7,

@@ -1,4 +1,4 @@
-// The stencil on the CPU, step 2 of 2: every core, and eight steps for each trip through memory.
+// The stencil on the CPU, step 2 of 2: every core, and ten steps for each trip through memory.
 // A thread walks down a tile. Each new row lets every step compute one more row, so only three rows of each
 // step are kept, and they stay in the cache. Tiles overlap by a halo, which each computes for itself.
 #include "compute/workloads/stencil/stencil.hpp"

@@ -6,7 +6,7 @@
 namespace gpulab::stencil {
 
 /// Of the tuned variants. kernels/tuned.cu has the same.
-inline constexpr int steps_per_pass = 8;
+inline constexpr int steps_per_pass = 10;
 
 struct Plate {
   explicit Plate(const Parameters& p)

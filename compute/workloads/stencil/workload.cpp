@@ -124,12 +124,12 @@ class Stencil final : public Workload {
         step(1, {"cpu/simple", GPULAB_CPU_CODE(cpu_simple), "A cell at a time on one thread.",
                  Precision::Full, true}),
         step(2, several_steps_a_pass({"cpu/tuned", GPULAB_CPU_CODE(cpu_tuned),
-                                      "Every core, and eight steps while a tile is in the cache."})),
+                                      "Every core, and ten steps while a tile is in the cache."})),
         step(1, {"cuda/naive", GPULAB_KERNEL_FILE("naive"), "A cell a thread, and a launch a step."}),
         step(2, {"cuda/shared", GPULAB_KERNEL_FILE("shared"),
                  "A block loads its tile and a halo once, into shared memory."}),
         step(3, several_steps_a_pass({"cuda/tuned", GPULAB_BOUND_KERNEL_FILE("tuned", with_several_steps),
-                                      "Eight steps in registers for each trip through memory."})),
+                                      "Ten steps in registers for each trip through memory."})),
     };
   }
 

@@ -46,11 +46,11 @@ const std::map<std::string, Settings>& small_for_simulator() {
       {"conv2d", {{"batch", "1"}, {"height", "24"}, {"width", "24"}}},
       {"reduce", {{"n", "2^17"}}},
       {"axpy", {{"n", "2^16"}}},
-      {"matmul", {{"m", "260"}, {"n", "132"}, {"k", "44"}}},
+      {"matmul", {{"m", "260"}, {"n", "132"}, {"k", "48"}}},
       {"transpose", {{"rows", "132"}, {"columns", "200"}}},
       {"histogram", {{"n", "200003"}}},
       {"scan", {{"n", "70001"}}},
-      {"stencil", {{"height", "140"}, {"width", "452"}, {"steps", "11"}}},
+      {"stencil", {{"height", "410"}, {"width", "452"}, {"steps", "11"}}},
       {"one-line-map", {{"n", "2^16"}}},
       {"one-line-reduce", {{"n", "2^17"}}}};
   return settings;

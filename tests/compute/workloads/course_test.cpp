@@ -58,8 +58,8 @@ class CourseWorkloadsTest : public DeviceSuite {
 
   void several_steps_a_pass_move_fewer_bytes() {
     const DirectRun result =
-        run_directly(once_on(device(), "stencil", {{"height", "20"}, {"width", "10"}, {"steps", "17"}}));
-    QCOMPARE(result.of(variant(device().is_cpu() ? "simple" : "naive")).bytes, 17 * 1600);
+        run_directly(once_on(device(), "stencil", {{"height", "20"}, {"width", "10"}, {"steps", "21"}}));
+    QCOMPARE(result.of(variant(device().is_cpu() ? "simple" : "naive")).bytes, 21 * 1600);
     QCOMPARE(result.of(variant("tuned")).bytes, 3 * 1600);
   }
 };

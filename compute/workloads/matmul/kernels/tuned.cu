@@ -1,62 +1,108 @@
 // Matrix product, step 5 of 7: keep the arithmetic busy.
-// A thread computes 8 x 8 elements from four loads of 16 bytes, for which a's tile is
-// stored transposed. Each tile has two buffers: the next is on its way from global
-// memory while the block computes with the other.
+// Every load starts well before its values are needed. The next tiles come from global
+// memory while the block computes with these, and a thread's next factors come from
+// shared memory while it multiplies the last. Loads are 16 bytes wide, for which a's
+// tile is stored transposed.
 
 constexpr int TILE = 128;
 constexpr int BK = 8;
+constexpr int TM = 16;  // A thread's rows, in fours that lie 16 apart,
+constexpr int TN = 8;   // and its columns, in fours that lie 32 apart.
+constexpr int THREADS = TILE * TILE / (TM * TN);
+constexpr int LOADS = TILE * BK / 4 / THREADS;  // Of each tile, for each thread.
+
+struct alignas(16) Tiles {
+  float a[BK][TILE + 4];  // The 4 avoids bank conflicts.
+  float b[BK][TILE];
+};
 
 /// Four values of a matrix's row, with zeros past its edges.
 __device__ float4 load4(const T* matrix, int rows, int cols, int row, int col) {
-  if (row >= rows || col >= cols) return {};
   const T* p = matrix + int64_t{row} * cols + col;
-  if (sizeof(T) == 4 && cols % 4 == 0) return *reinterpret_cast<const float4*>(p);
-  return {float(p[0]), col + 1 < cols ? float(p[1]) : 0, col + 2 < cols ? float(p[2]) : 0,
-          col + 3 < cols ? float(p[3]) : 0};
+  const auto at = [&](int i) { return row < rows && col + i < cols ? float(p[i]) : 0; };
+  return {at(0), at(1), at(2), at(3)};
 }
 
-__global__ void __launch_bounds__(256, 2) kernel(const T* a, const T* b, T* c, int m, int n, int k) {
-  __shared__ __align__(16) float As[2][BK][TILE + 4];  // The 4 avoids bank conflicts.
-  __shared__ __align__(16) float Bs[2][BK][TILE];
+/// With `WIDE`, rows are whole vectors, so loads past the edge can repeat the last one.
+template <bool WIDE>
+__device__ void multiply(const T* a, const T* b, T* c, int m, int n, int k, Tiles* tiles) {
   const int t = threadIdx.x;
   const int row0 = blockIdx.y * TILE;
   const int col0 = blockIdx.x * TILE;
-  // A thread's rows are two groups of four, 64 apart, and so are its columns.
-  const int ty = t / 16 * 4;
-  const int tx = t % 16 * 4;
+  const int a_row = t / (BK / 4), a_col = t % (BK / 4) * 4;
+  const int b_row = t / 32, b_col = t % 32 * 4;
+  constexpr int A_APART = TILE / LOADS, B_APART = BK / LOADS;
+  const T* from_a[LOADS];
+  for (int j = 0; j < LOADS; ++j) from_a[j] = a + int64_t{min(row0 + a_row + j * A_APART, m - 1)} * k + a_col;
+  const T* from_b = b + int64_t{b_row} * n + min(col0 + b_col, n - 4);
 
-  float sum[8][8] = {};
-  float4 next_a = load4(a, m, k, row0 + t / 2, t % 2 * 4);
-  float4 next_b = load4(b, k, n, t / 32, col0 + t % 32 * 4);
-  for (int k0 = 0, now = 0; k0 < k; k0 += BK, now ^= 1) {
-    As[now][t % 2 * 4 + 0][t / 2] = next_a.x;
-    As[now][t % 2 * 4 + 1][t / 2] = next_a.y;
-    As[now][t % 2 * 4 + 2][t / 2] = next_a.z;
-    As[now][t % 2 * 4 + 3][t / 2] = next_a.w;
-    *reinterpret_cast<float4*>(&Bs[now][t / 32][t % 32 * 4]) = next_b;
-    __syncthreads();  // One is enough: the next round writes the other buffers.
-    next_a = load4(a, m, k, row0 + t / 2, k0 + BK + t % 2 * 4);
-    next_b = load4(b, k, n, k0 + BK + t / 32, col0 + t % 32 * 4);
+  float4 next_a[LOADS], next_b[LOADS];
+  const auto fetch = [&](int k0) {
+    for (int j = 0; j < LOADS; ++j) {
+      next_a[j] = WIDE ? *reinterpret_cast<const float4*>(from_a[j] + k0)
+                       : load4(a, m, k, row0 + a_row + j * A_APART, k0 + a_col);
+      next_b[j] = WIDE ? *reinterpret_cast<const float4*>(from_b + int64_t{k0 + j * B_APART} * n)
+                       : load4(b, k, n, k0 + b_row + j * B_APART, col0 + b_col);
+    }
+  };
+  const auto share = [&](Tiles& to) {
+    for (int j = 0; j < LOADS; ++j) {
+      to.a[a_col + 0][a_row + j * A_APART] = next_a[j].x;
+      to.a[a_col + 1][a_row + j * A_APART] = next_a[j].y;
+      to.a[a_col + 2][a_row + j * A_APART] = next_a[j].z;
+      to.a[a_col + 3][a_row + j * A_APART] = next_a[j].w;
+      *reinterpret_cast<float4*>(&to.b[b_row + j * B_APART][b_col]) = next_b[j];
+    }
+    __syncthreads();  // One is enough: the next round writes the other tiles.
+  };
+
+  // A warp's lanes lie 4 down and 8 across.
+  constexpr int WARPS_ACROSS = TILE / (8 * TN);
+  const int ty = t / 32 / WARPS_ACROSS * 4 * TM + t % 32 / 8 * 4;
+  const int tx = t / 32 % WARPS_ACROSS * 8 * TN + t % 8 * 4;
+  alignas(16) float as[2][TM], bs[2][TN];
+  const auto read = [&](const Tiles& from, int i) {
+    for (int r = 0; r < TM; r += 4)
+      *reinterpret_cast<float4*>(&as[i % 2][r]) = *reinterpret_cast<const float4*>(&from.a[i][ty + 4 * r]);
+    for (int s = 0; s < TN; s += 4)
+      *reinterpret_cast<float4*>(&bs[i % 2][s]) = *reinterpret_cast<const float4*>(&from.b[i][tx + 8 * s]);
+  };
+
+  float sum[TM][TN] = {};
+  fetch(0);
+  share(tiles[0]);
+  read(tiles[0], 0);
+  for (int k0 = 0, now = 0; k0 < k; k0 += BK) {
+    fetch(k0 + BK < k ? k0 + BK : k0);
 #pragma unroll
     for (int i = 0; i < BK; ++i) {
-      const float4 a0 = *reinterpret_cast<const float4*>(&As[now][i][ty]);
-      const float4 a1 = *reinterpret_cast<const float4*>(&As[now][i][ty + 64]);
-      const float4 b0 = *reinterpret_cast<const float4*>(&Bs[now][i][tx]);
-      const float4 b1 = *reinterpret_cast<const float4*>(&Bs[now][i][tx + 64]);
-      const float as[8] = {a0.x, a0.y, a0.z, a0.w, a1.x, a1.y, a1.z, a1.w};
-      const float bs[8] = {b0.x, b0.y, b0.z, b0.w, b1.x, b1.y, b1.z, b1.w};
-      for (int r = 0; r < 8; ++r) {
-        for (int s = 0; s < 8; ++s) sum[r][s] += as[r] * bs[s];
+      if (i == BK - 1) share(tiles[now ^= 1]);
+      read(tiles[now], (i + 1) % BK);
+#pragma unroll
+      for (int j = 0; j < TM * TN; ++j) {
+        // To and fro, so that each multiply-add shares a factor with the one before.
+        const int r = j / TN, s = r % 2 == 0 ? j % TN : TN - 1 - j % TN;
+        sum[r][s] += as[i % 2][r] * bs[i % 2][s];
       }
     }
   }
 #pragma unroll
-  for (int r = 0; r < 8; ++r) {
-    for (int s = 0; s < 8; ++s) {
-      const int64_t row = row0 + ty + r / 4 * 64 + r % 4;
-      const int col = col0 + tx + s / 4 * 64 + s % 4;
+  for (int r = 0; r < TM; ++r) {
+#pragma unroll
+    for (int s = 0; s < TN; ++s) {
+      const int64_t row = row0 + ty + r / 4 * 16 + r % 4;
+      const int col = col0 + tx + s / 4 * 32 + s % 4;
       if (row < m && col < n) c[row * n + col] = sum[r][s];
     }
   }
 }
-// gpulab: workload=matmul block=256 grid=ceil(n/128),ceil(m/128)
+
+__global__ void __launch_bounds__(THREADS, 2) kernel(const T* a, const T* b, T* c, int m, int n, int k) {
+  __shared__ Tiles tiles[2];
+  if (sizeof(T) == 4 && k % BK == 0 && n % 4 == 0) {
+    multiply<true>(a, b, c, m, n, k, tiles);
+  } else {
+    multiply<false>(a, b, c, m, n, k, tiles);
+  }
+}
+// gpulab: workload=matmul block=128 grid=ceil(n/128),ceil(m/128)
