@@ -78,8 +78,10 @@ class WalkthroughTest : public DeviceSuite {
     QTRY_VERIFY_WITH_TIMEOUT(
         driver.text("difference_source").contains(QRegularExpression("1x20x30 .*Hue shift.*: 0.1")),
         patience_ms);
-    // Opening a picture leaves the GPU alone. The slider may use it.
-    VERIFY_CONTAINS(driver.comparison()->choice.right, "cpu/tuned");
+    // A preview of the built-in picture, on the CPU alone, may come first.
+    QTRY_VERIFY_WITH_TIMEOUT(
+        driver.comparison() != nullptr && driver.comparison()->choice.right.starts_with(variant("tuned")),
+        patience_ms);
 
     auto* slider = driver.find<QSlider>("live_slider");
     const QPoint handle(slider->width() * 55 / 100, slider->height() / 2);

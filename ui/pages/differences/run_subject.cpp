@@ -43,10 +43,8 @@ std::vector<const Measurement*> held_results(const Record& record, const std::st
 Sides telling_pair(const Record& record, const std::string& output) {
   const std::vector<const Measurement*> results = held_results(record, output);
   const auto [left, right] = natural_pair(record.run(), results);
-  // Equal results share their memory.
   const auto differ = [&](const Measurement* a, const Measurement* b) {
-    return record.state.tensor(a->key(), output)->bytes().data() !=
-           record.state.tensor(b->key(), output)->bytes().data();
+    return !record.state.tensor(a->key(), output)->same_bits(*record.state.tensor(b->key(), output));
   };
   if (differ(left, right) || !record.run().request.kernels.empty()) return {left, right};
   for (const Measurement* other : results) {
