@@ -15,6 +15,8 @@ namespace {
 
 // A larger test case would take the simulator seconds.
 constexpr double most_simulated_work = 2e6;
+// A GPU's printf serves one thread at a time, and millions take minutes.
+constexpr double most_printing_threads = 1e4;
 
 /// The threads that an automatic grid would have grow with this.
 double items_of(const Problem& problem) {
@@ -95,6 +97,7 @@ void check_test_cases(const Bench& bench, const PlannedRun& planned, const UserK
   const Workload& workload = bench.workload;
   const WorkloadInfo& info = planned.entry->info;
   const bool grading = planned.request.sampling.mode == Mode::Grade;
+  bool floods = false;
   for (const Settings& settings : cases_for(planned)) {
     Request test;
     test.workload = info.id;
@@ -110,6 +113,7 @@ void check_test_cases(const Bench& bench, const PlannedRun& planned, const UserK
     if (backend.is_simulated() && !test.problem && !m.cases.empty() &&
         std::max(problem.flops, items_of(problem)) > most_simulated_work)
       continue;
+    if (floods && items_of(problem) > most_printing_threads) continue;
     bench.workers.pacer().begin_call();
     const Tensors inputs = workload.make_inputs(problem, {}, bench.workers);
     const References references = workload.reference(problem, inputs, bench.workers);
@@ -127,6 +131,11 @@ void check_test_cases(const Bench& bench, const PlannedRun& planned, const UserK
     } catch (const std::runtime_error& error) {
       if (grading) throw;
       throw std::runtime_error(failure_text(test, error.what()));
+    }
+    if (!floods && !grading && result.printed.size() >= 1000) {
+      floods = true;
+      m.notes.emplace_back(
+          "it prints from many threads, which is slow, so the large test cases were left out");
     }
     const Check& check = result.check.value();
     m.cases.push_back({settings, check.verdict, result.faulty() ? check.detail : ""});

@@ -74,11 +74,10 @@ class PastedKernelsTest : public DeviceSuite {
                     .source,
                 floats());
     COMPARE_TEXT(m.printed, "-7  0.50 of 5000% ff\n");
-    VERIFY_CONTAINS(
-        outcome("axpy", axpy_kernel(std::string(right_axpy) + R"(printf("thread %d\n", int(i));)").source,
-                floats())
-            .printed,
-        "[the rest is left out]");
+    const Measurement flood = outcome(
+        "axpy", axpy_kernel(std::string(right_axpy) + R"(printf("thread %d\n", int(i));)").source, floats());
+    VERIFY_CONTAINS(flood.printed, "[the rest is left out]");
+    QCOMPARE(flood.cases.size(), 3U);
   }
 
   void a_size_that_its_type_cannot_hold_is_refused() {
