@@ -52,6 +52,7 @@ struct Route {
     return [=, *this, there = execution.scratch<double>(count)] {
       move(there, source, true);
       compute(there, there, count, stream);
+      cuda::check(cudaStreamSynchronize(stream));  // A path may copy on other streams.
       move(out, there, false);
     };
   }
