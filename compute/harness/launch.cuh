@@ -40,6 +40,10 @@ inline void require_ampere_code(const Execution& execution) {
         "this build has no code for compute capability 8.0 or later; build it again on this machine");
 }
 
+inline bool is_hopper(const Execution& execution) {
+  return gpu_of(execution).compute_capability == "9.0";
+}
+
 /// Enough blocks to cover `items`, the last one perhaps only in part.
 inline unsigned blocks_for(std::int64_t items, std::int64_t items_per_block) {
   return static_cast<unsigned>((items + items_per_block - 1) / items_per_block);

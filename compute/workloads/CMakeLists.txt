@@ -15,7 +15,7 @@ list(TRANSFORM files REPLACE "/.*" "" OUTPUT_VARIABLE folders)
 list(REMOVE_DUPLICATES folders)
 foreach(folder ${folders})
   set(target gpulab_workload_${folder})
-  gpulab_library(${target} ${folder} EXCEPT "_(${missing})\\.(cpp|cu)$|/kernels/" PUBLIC gpulab_harness
+  gpulab_library(${target} ${folder} EXCEPT "_(${missing})\\.(cpp|cu)$|/(kernels|hopper)/" PUBLIC gpulab_harness
                  PRIVATE hwy::hwy muparser OpenMP::OpenMP_CXX
                          $<TARGET_NAME_IF_EXISTS:opencv> $<TARGET_NAME_IF_EXISTS:onednn>)
   gpulab_built_in_kernels(${target} ${folder})
@@ -31,9 +31,11 @@ endforeach()
 # Only Hopper has wgmma, and only in code for that chip alone, whichever others the build is for.
 if(GPULAB_WITH_CUDA)
   gpulab_library(gpulab_hopper common PUBLIC gpulab_harness)
-  set_target_properties(gpulab_hopper PROPERTIES CUDA_ARCHITECTURES 90a-real)
+  target_sources(gpulab_hopper PRIVATE conv2d/hopper/with_wgmma.cu)
+  set_target_properties(gpulab_hopper PROPERTIES CUDA_ARCHITECTURES 90a-real UNITY_BUILD OFF)
   target_link_libraries(gpulab_workload_matmul PRIVATE gpulab_hopper)
-  target_link_libraries(gpulab_workload_mlp PRIVATE gpulab_hopper gpulab_workload_matmul)
+  target_link_libraries(gpulab_workload_conv2d PRIVATE gpulab_hopper)
+  target_link_libraries(gpulab_workload_mlp PRIVATE gpulab_workload_matmul)
 endif()
 
 # A lesson sets it against a kernel without fused multiply-adds, and ARM compilers fuse unless told not to.

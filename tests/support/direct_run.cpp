@@ -71,7 +71,7 @@ bool is_absent(const Measurement& m) {
   if (m.status == Status::Unsupported && m.reason.starts_with("it declines")) return true;
   if (m.status != Status::Unsupported || qEnvironmentVariableIsSet("GPULAB_REQUIRE_GPU")) return false;
   return m.reason.starts_with("not built") || m.reason.starts_with("library missing") ||
-         m.reason.starts_with("it needs compute");
+         m.reason.starts_with("it needs compute") || m.reason.starts_with("this build has no code");
 }
 
 bool conforms(const Measurement& m) {

@@ -27,7 +27,8 @@ Request once_on(DeviceId device, const std::string& workload, const Settings& se
 /// Why a request is refused before anything is allocated, or "nothing was thrown".
 std::string refusal_of(const std::string& workload, const Settings& settings, const TensorSpecs& files = {});
 
-/// Whether this machine lacks what the variant needs. With GPULAB_REQUIRE_GPU set, it may lack nothing.
+/// Whether the variant declines the problem, or this machine lacks what it needs. With GPULAB_REQUIRE_GPU
+/// set, it may lack nothing.
 bool is_absent(const Measurement& m);
 /// Whether it is right, for its precision.
 bool conforms(const Measurement& m);

@@ -64,9 +64,14 @@ __device__ inline void load_tile_for_both(void* shared, const CUtensorMap& map, 
       : "memory");
 }
 
+/// The copy engine and wgmma see what this thread has put into shared memory only after this, and a barrier.
+__device__ inline void show_shared_writes() {
+  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+}
+
 /// For a whole warp, which has just written the tile. What lies past the matrix's edges is left out.
 __device__ inline void store_tile(const void* shared, const CUtensorMap& map, int row, int column) {
-  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+  show_shared_writes();
   __syncwarp();
   if (threadIdx.x % 32 != 0) return;
   asm volatile(
@@ -91,6 +96,12 @@ __device__ inline std::uint64_t describe(const void* tile, unsigned columns_apar
          swizzle << 62U;
 }
 
+/// The same of 8 values along k for each column: the first four of 8 columns, their other four, and so on.
+__device__ inline std::uint64_t describe_unswizzled(const void* tile) {
+  constexpr std::uint64_t halves_apart = 128 / 16, eight_columns_apart = 256 / 16;
+  return shared_address(tile) % (1U << 18U) / 16 | halves_apart << 16U | eight_columns_apart << 32U;
+}
+
 __device__ inline void begin_products() {
   asm volatile("wgmma.fence.sync.aligned;" ::: "memory");
 }
@@ -109,6 +120,11 @@ template <int Count>
 __device__ void settle(float (&sums)[Count]) {
 #pragma unroll
   for (float& sum : sums) asm volatile("" : "+f"(sum)::"memory");
+}
+
+template <int Count>
+__device__ void settle(float4 (&sums)[Count]) {
+  settle(reinterpret_cast<float (&)[4 * Count]>(sums));
 }
 
 #define GPULAB_4(i) "+f"(sums[i]), "+f"(sums[(i) + 1]), "+f"(sums[(i) + 2]), "+f"(sums[(i) + 3])
@@ -141,10 +157,53 @@ __device__ inline void wgmma(float (&sums)[64], float4 a, std::uint64_t b, bool 
         "r"(__float_as_uint(a.w)), "l"(b), "r"(int{keep}));
 }
 
+/// sums[64, 8 Count] += a[64, 8] b[8, 8 Count], in TF32, with a in registers and b stored by columns.
+template <int Count>
+__device__ void wgmma(float4 (&fours)[Count], float4 a, std::uint64_t b, bool keep) {
+  auto& sums = reinterpret_cast<float (&)[4 * Count]>(fours);
+  const uint4 words{__float_as_uint(a.x), __float_as_uint(a.y), __float_as_uint(a.z), __float_as_uint(a.w)};
+  if constexpr (Count == 4) {
+    asm volatile(
+        "{ .reg .pred keep; setp.ne.b32 keep, %21, 0; wgmma.mma_async.sync.aligned.m64n32k8.f32.tf32.tf32 "
+        "{" GPULAB_TEN() "%10,%11,%12,%13,%14,%15}, {%16,%17,%18,%19}, %20, keep, 1, 1; }"
+        : GPULAB_16(0)
+        : "r"(words.x), "r"(words.y), "r"(words.z), "r"(words.w), "l"(b), "r"(int{keep}));
+  } else {
+    static_assert(Count == 8);
+    asm volatile(
+        "{ .reg .pred keep; setp.ne.b32 keep, %37, 0; wgmma.mma_async.sync.aligned.m64n64k8.f32.tf32.tf32 "
+        "{" GPULAB_TEN() GPULAB_TEN(1) GPULAB_TEN(2) "%30,%31}, {%32,%33,%34,%35}, %36, keep, 1, 1; }"
+        : GPULAB_16(0), GPULAB_16(16)
+        : "r"(words.x), "r"(words.y), "r"(words.z), "r"(words.w), "l"(b), "r"(int{keep}));
+  }
+}
+
 #undef GPULAB_4
 #undef GPULAB_16
 #undef GPULAB_64
 #undef GPULAB_TEN
 #undef GPULAB_SIXTY
+
+/// sums += the products of `Steps` pairs of TF32 parts, at float32's accuracy: see mma.cuh. `b(step, low)`
+/// describes a right factor, and `meanwhile` runs while the tensor cores work.
+template <int Steps, int Count, class Describe, class Meanwhile>
+__device__ void add_exactly(float4 (&sums)[Count], const Tf32Parts<float4>* a, Describe b,
+                            Meanwhile meanwhile) {
+  float4 terms[Count];
+  begin_products();
+#pragma unroll
+  for (int step = 0; step < Steps; ++step) {
+    wgmma(terms, a[step].low, b(step, false), step > 0);
+    wgmma(terms, a[step].high, b(step, true), true);
+  }
+#pragma unroll
+  for (int step = 0; step < Steps; ++step) wgmma(terms, a[step].high, b(step, false), true);
+  group_products();
+  meanwhile();
+  finish_products_but<0>();
+  settle(terms);
+#pragma unroll
+  for (int j = 0; j < Count; ++j) sums[j] = sums[j] + terms[j];
+}
 
 }  // namespace gpulab::hopper

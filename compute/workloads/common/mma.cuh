@@ -57,6 +57,10 @@ __device__ inline float round_to_tf32(float value) {
   return value + leading_bit * 0x1p-11F;  // Half of the last place that is kept.
 }
 
+__device__ inline float high_part(float value) {
+  return __uint_as_float((__float_as_uint(value) + 0x1000U) & 0xFFFFE000U);
+}
+
 /// Floats as the sums of two TF32 parts, which hold 22 bits or more.
 template <class Vector>
 struct Tf32Parts {
@@ -64,13 +68,17 @@ struct Tf32Parts {
   __device__ explicit Tf32Parts(Vector values) : high(values), low(values) {
     for (unsigned i = 0; i < sizeof(Vector) / 4; ++i) {
       float& rounded = (&high.x)[i];
-      rounded = __uint_as_float((__float_as_uint(rounded) + 0x1000U) & 0xFFFFE000U);
+      rounded = high_part(rounded);
       (&low.x)[i] -= rounded;
     }
   }
 
   Vector high, low;
 };
+
+__device__ inline float4 operator+(float4 a, float4 b) {
+  return {a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+}
 
 /// The same product at float32's accuracy. A tensor core rounds its sums toward zero, so it only gets these
 /// eight terms, and the long sum is left to the float32 units.
@@ -79,7 +87,7 @@ __device__ inline void mma(float4& sums, const Tf32Parts<float4>& a, const Tf32P
   mma<4>(terms, a.low, b.high);
   mma<4>(terms, a.high, b.low);
   mma<4>(terms, a.high, b.high);
-  sums = {sums.x + terms.x, sums.y + terms.y, sums.z + terms.z, sums.w + terms.w};
+  sums = sums + terms;
 }
 
 }  // namespace gpulab

@@ -37,15 +37,15 @@ struct MmaTile {
   static constexpr int stages = 3;
 };
 
-template <class T, class Tile>
+template <class T, int Rows, class B>
 struct MmaSlice {
   static constexpr int wide = Wide<T>::count, depth = 8 * wide;
 
   /// Each row has its eight vectors in another order, so that a column of them lies in all banks.
   __device__ Wide<T>& of_a(int row, int vector) { return a[row][vector ^ row % 8]; }
 
-  Wide<T> a[Tile::rows][8];
-  T b[depth][Tile::columns + 8];  // The 8 does the same for b.
+  Wide<T> a[Rows][8];
+  B b;
 };
 
 /// `count` values, and zeros after them. Only `Aligned` matrices have all or none, at a multiple of 16 bytes.
@@ -63,18 +63,38 @@ __device__ void fetch_vector(T* shared, const T* global, int count) {
 }
 
 /// One warp's share of the tile.
-template <class T, class Tile>
+template <class T, class Shape>
 class MmaSums {
  public:
-  __device__ void add(MmaSlice<T, Tile>& slice) {
+  using Tile = Shape;
+  static constexpr int resident_blocks = 1;
+  // The 8 puts a column of b in all banks.
+  using Slice = MmaSlice<T, Tile::rows, T[8 * Wide<T>::count][Tile::columns + 8]>;
+
+  template <bool Aligned>
+  __device__ static void fetch_b(Slice& slice, const MmaProduct<T>& p, int run, int depth, int first_column) {
+    constexpr int vectors = Tile::columns / Slice::wide;
+    const int row = static_cast<int>(threadIdx.x / vectors);
+    const int column = static_cast<int>(threadIdx.x % vectors * Slice::wide);
+    const T* b = p.b + (std::int64_t{run} * p.depth + depth + row) * p.n + first_column + column;
+#pragma unroll
+    for (int i = 0; i < Slice::depth; i += Tile::threads / vectors)
+      fetch_vector<Aligned, false>(&slice.b[row + i][column], b + std::int64_t{i} * p.n,
+                                   depth + row + i < p.depth ? p.n - first_column - column : 0);
+  }
+
+  __device__ static void show_copies() {}
+
+  template <class Fetch>
+  __device__ void add(Slice& slice, Fetch fetch_another) {
+    fetch_another();
 #pragma unroll
     for (int step = 0; step < 4; ++step) {
       float2 b[columns];
       load_b(slice, step, b);
 #pragma unroll
       for (int i = 0; i < rows; ++i) {
-        float4 a = load_matrices<false>(&slice.of_a(top() + 16 * i + lane() % 16, 2 * step + lane() / 16));
-        a = {rounded(a.x), rounded(a.y), rounded(a.z), rounded(a.w)};
+        const float4 a = load_a(slice, i, step);
 #pragma unroll
         for (int j = 0; j < columns; ++j) {
           if constexpr (Tile::split) {
@@ -118,7 +138,7 @@ class MmaSums {
     }
   }
 
- private:
+ protected:
   static constexpr int rows = Tile::warp_rows / 16, columns = Tile::warp_columns / 8;
 
   __device__ static int lane() { return static_cast<int>(threadIdx.x % 32); }
@@ -131,7 +151,13 @@ class MmaSums {
     return sizeof(T) == 4 && !Tile::split ? round_to_tf32(word) : word;
   }
 
-  __device__ static void load_b(const MmaSlice<T, Tile>& slice, int step, float2* b) {
+  template <class AnySlice>
+  __device__ static float4 load_a(AnySlice& slice, int i, int step) {
+    const float4 a = load_matrices<false>(&slice.of_a(top() + 16 * i + lane() % 16, 2 * step + lane() / 16));
+    return {rounded(a.x), rounded(a.y), rounded(a.z), rounded(a.w)};
+  }
+
+  __device__ static void load_b(const Slice& slice, int step, float2* b) {
 #pragma unroll
     for (int j = 0; j < columns; j += 2) {
       if constexpr (sizeof(T) == 4) {
@@ -153,18 +179,19 @@ class MmaSums {
   float4 sums_[rows][columns] = {};
 };
 
-template <class Tile, bool Aligned, class T, class Rows>
-__global__ void __launch_bounds__(Tile::threads) multiply_with_mma(MmaProduct<T> p, Rows rows) {
-  using Slice = MmaSlice<T, Tile>;
-  extern __shared__ float4 mma_memory[];
+template <class Sums, bool Aligned, class T, class Rows>
+__global__ void __launch_bounds__(Sums::Tile::threads, Sums::resident_blocks)
+    multiply_in_slices(MmaProduct<T> p, Rows rows) {
+  using Tile = typename Sums::Tile;
+  using Slice = typename Sums::Slice;
+  extern __shared__ __align__(1024) float4 mma_memory[];
   auto* slices = reinterpret_cast<Slice*>(mma_memory);
   const unsigned across = (p.n + Tile::columns - 1) / Tile::columns;
   const std::int64_t top = std::int64_t{blockIdx.x / across} * Tile::rows;
   const int left = static_cast<int>(blockIdx.x % across * Tile::columns);
   const int t = static_cast<int>(threadIdx.x);
 
-  constexpr int a_apart = Tile::threads / 8, b_vectors = Tile::columns / Slice::wide,
-                b_apart = Tile::threads / b_vectors;
+  constexpr int a_apart = Tile::threads / 8;
   typename Rows::Row own_rows[Tile::rows / a_apart];
 #pragma unroll
   for (int i = 0; i < Tile::rows / a_apart; ++i)
@@ -182,38 +209,34 @@ __global__ void __launch_bounds__(Tile::threads) multiply_with_mma(MmaProduct<T>
         fetch_vector<Aligned, Tile::overlapping>(slice.of_a(t / 8 + i * a_apart, t % 8).values,
                                                  p.a + rows.offset(own_rows[i], run) + depth,
                                                  rows.exists(own_rows[i], run) ? p.depth - depth : 0);
-      const int column = t % b_vectors * Slice::wide;
-      const T* b =
-          p.b + (std::int64_t{next_run} * p.depth + next_depth + t / b_vectors) * p.n + left + column;
-#pragma unroll
-      for (int i = 0; i < Slice::depth; i += b_apart)
-        fetch_vector<Aligned, false>(&slice.b[t / b_vectors + i][column], b + std::int64_t{i} * p.n,
-                                     next_depth + t / b_vectors + i < p.depth ? p.n - left - column : 0);
-      if (++next_run == p.runs) next_run = 0, next_depth += Slice::depth;
+      Sums::template fetch_b<Aligned>(slice, p, next_run, next_depth, left);
+      next_run = next_run + 1 == p.runs ? 0 : next_run + 1;
+      if (next_run == 0) next_depth += Slice::depth;
     }
     group_copies();
   };
 
   for (int stage = 0; stage < Tile::stages - 1; ++stage) fetch(slices[stage]);
-  MmaSums<T, Tile> sums;
+  Sums sums;
   const int count = p.runs * ((p.depth + Slice::depth - 1) / Slice::depth);
   for (int done = 0, stage = 0, spare = Tile::stages - 1; done < count; ++done) {
     finish_groups_but<Tile::stages - 2>();
+    Sums::show_copies();
     __syncthreads();  // This slice is whole, and the one before is used up.
-    fetch(slices[spare]);
-    sums.add(slices[stage]);
+    sums.add(slices[stage], [&] { fetch(slices[spare]); });
     spare = stage;
     stage = stage + 1 == Tile::stages ? 0 : stage + 1;
   }
   sums.template write<Aligned>(p, top, left);
 }
 
-template <class Tile, class T, class Rows>
+template <class Sums, class T, class Rows>
 Kernel prepare_mma(const MmaProduct<T>& p, const Rows& rows, cudaStream_t stream) {
+  using Tile = typename Sums::Tile;
   const bool aligned = p.depth % Wide<T>::count == 0 && p.n % Wide<T>::count == 0;
   const auto kernel =
-      aligned ? multiply_with_mma<Tile, true, T, Rows> : multiply_with_mma<Tile, false, T, Rows>;
-  constexpr int shared_bytes = Tile::stages * sizeof(MmaSlice<T, Tile>);
+      aligned ? multiply_in_slices<Sums, true, T, Rows> : multiply_in_slices<Sums, false, T, Rows>;
+  constexpr int shared_bytes = Tile::stages * sizeof(typename Sums::Slice);
   cuda::check(cudaFuncSetAttribute(kernel, cudaFuncAttributeMaxDynamicSharedMemorySize, shared_bytes));
   const unsigned blocks = blocks_for(p.m, Tile::rows) * blocks_for(p.n, Tile::columns);
   return [=] { kernel<<<blocks, Tile::threads, shared_bytes, stream>>>(p, rows); };

@@ -8,12 +8,6 @@
 #include "compute/workloads/common/hopper.cuh"
 #include "compute/workloads/common/wgmma_product.hpp"
 
-#ifndef ORDERED
-#define ORDERED 1
-#endif
-#ifndef BAND
-#define BAND 8
-#endif
 namespace gpulab::hopper {
 namespace {
 
@@ -22,7 +16,7 @@ constexpr int stages = 4;
 constexpr int multiplying_warps = 8;
 constexpr int block_threads = 32 * (4 + multiplying_warps);
 // The clusters work down a band of this many of their tiles, so that those at work share most of their reads.
-constexpr int band = BAND;
+constexpr int band = 8;
 
 /// 128 bytes. Row i of a tile has its vector v at v ^ i % 8, so that a column of them lies in all banks.
 using Line = uint4[8];
@@ -72,26 +66,30 @@ __device__ void supply(Shared& shared, const Plan& plan) {
   });
 }
 
+// With parts, the two groups take turns on the tensor cores, so that one adds while the other multiplies.
+
+__device__ void await_turn(int group) {
+  asm volatile("bar.sync %0, 256;" ::"r"(1 + group) : "memory");
+}
+
+__device__ void give_turn(int group) {
+  asm volatile("bar.arrive %0, 256;" ::"r"(1 + group) : "memory");
+}
+
 /// One multiplying warp's 16 x 256 sums.
 class Sums {
  public:
   __device__ Sums(Shared& shared, const Plan& plan) : shared_(shared), plan_(plan) {}
 
   /// Each slice's products are queued before those of the one before are waited for.
-  template <Form Factors>
   __device__ void multiply() {
     for (int i = 0; i < plan_.slices; ++i, ++turn_) {
       const Slice& slice = next_slice();
-      const auto add = [&](int of_a, int of_b, bool keep) {
-        wgmma(sums_, describe(slice.a[warp_ / 4 * 64]) + 2 * of_a, right_factor(slice, 0, of_b), keep);
-      };
       begin_products();
 #pragma unroll
-      for (int step = 0; step < 4; ++step) {
-        // Steps 0 and 1 of a slice of parts are the high ones, which meet both kinds.
-        add(step, Factors == Form::Bf16 ? step : step % 2, i > 0 || step > 0);
-        if (Factors == Form::Bf16Parts && step < 2) add(step, step + 2, true);
-      }
+      for (int step = 0; step < 4; ++step)
+        wgmma(sums_, describe(slice.a[warp_ / 4 * 64]) + 2 * step, right_factor(slice, 0, step),
+              i > 0 || step > 0);
       group_products();
       finish_products_but<1>();
       if (i > 0) release(turn_ - 1);
@@ -115,17 +113,13 @@ class Sums {
 #pragma unroll
       for (int half = 0; half < 2; ++half) {
         float terms[64];
-#if ORDERED
-        asm volatile("bar.sync %0, 256;" ::"r"(1 + warp_ / 4) : "memory");
-#endif
+        await_turn(warp_ / 4);
         begin_products();
 #pragma unroll
-        for (int step = 0; step < 6; ++step)
+        for (int step = 0; step < 6; ++step)  // Steps 0 and 1 of a slice are the high parts.
           wgmma(terms, a[(step + 2) % 4 - (step / 4) * 2], right_factor(slice, 2 * half, step % 4), step > 0);
         group_products();
-#if ORDERED
-        asm volatile("bar.arrive %0, 256;" ::"r"(2 - warp_ / 4) : "memory");
-#endif
+        give_turn(1 - warp_ / 4);
         finish_products_but<0>();
         settle(terms);
         if (half == 1) release(turn_);
@@ -160,20 +154,14 @@ class Sums {
           pair = {ldexpf(pair.x, row_exponents[i % 2] + exponents.x),
                   ldexpf(pair.y, row_exponents[i % 2] + exponents.y)};
         }
-        if constexpr (Result == Form::Bf16Parts) {
-          const float2 bias = __ldg(reinterpret_cast<const float2*>(p.bias + column));
-          pair = {pair.x + bias.x < 0 ? 0 : pair.x + bias.x, pair.y + bias.y < 0 ? 0 : pair.y + bias.y};
-          const float2 high = __bfloat1622float2(__float22bfloat162_rn(pair));
-          reinterpret_cast<__nv_bfloat162*>(vector(eight + 4))[member] =
-              __floats2bfloat162_rn(isinf(high.x) ? 0 : pair.x - high.x, isinf(high.y) ? 0 : pair.y - high.y);
-        }
+
         if constexpr (Result == Form::Float32) {
           reinterpret_cast<float2*>(vector(2 * eight + member / 2))[member % 2] = pair;
         } else {
           reinterpret_cast<__nv_bfloat162*>(vector(eight))[member] = __float22bfloat162_rn(pair);
         }
       }
-      store_tile(lines, plan_.c, top, (left + first) * (Result == Form::Bf16Parts ? 2 : 1));
+      store_tile(lines, plan_.c, top, left + first);
     }
   }
 
@@ -218,20 +206,16 @@ __global__ void __launch_bounds__(block_threads, 1) multiply_with_wgmma(const __
   } else {
     asm volatile("setmaxnreg.inc.sync.aligned.u32 240;");
     Sums sums(shared, plan);
-#if ORDERED
-    if (Factors == Form::Fp16Parts && threadIdx.x >= 256) asm volatile("bar.arrive 1, 256;" ::: "memory");
-#endif
+    if (Factors == Form::Fp16Parts && threadIdx.x >= 256) give_turn(0);
     for_own_tiles(plan, [&](int top, int left) {
       if constexpr (Factors == Form::Fp16Parts) {
         sums.multiply_exactly();
       } else {
-        sums.multiply<Factors>();
+        sums.multiply();
       }
       sums.write<Factors, Result>(top, left);
     });
-#if ORDERED
-    if (Factors == Form::Fp16Parts && threadIdx.x < 256) asm volatile("bar.sync 1, 256;" ::: "memory");
-#endif
+    if (Factors == Form::Fp16Parts && threadIdx.x < 256) await_turn(0);
     finish_stores_but<0>();
   }
   synchronize_cluster();  // The other block may still be arriving at this one's barriers.
@@ -255,10 +239,7 @@ CUtensorMap map_of(const Matrix& matrix, unsigned value_bytes, unsigned lines) {
 auto kernel_for(const Product& p) {
   using enum Form;
   if (p.factors == Fp16Parts) return multiply_with_wgmma<Fp16Parts, Float32>;
-  if (p.factors == Bf16)
-    return p.result == Bf16 ? multiply_with_wgmma<Bf16, Bf16> : multiply_with_wgmma<Bf16, Float32>;
-  return p.result == Bf16Parts ? multiply_with_wgmma<Bf16Parts, Bf16Parts>
-                               : multiply_with_wgmma<Bf16Parts, Float32>;
+  return p.result == Bf16 ? multiply_with_wgmma<Bf16, Bf16> : multiply_with_wgmma<Bf16, Float32>;
 }
 
 }  // namespace

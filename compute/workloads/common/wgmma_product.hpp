@@ -15,22 +15,16 @@ struct Matrix {
 /// this many high parts, then their low parts, and so on.
 inline constexpr int run_of_parts = 32;
 
-enum class Form : std::uint8_t { Bf16, Float32, Bf16Parts, Fp16Parts };
+enum class Form : std::uint8_t { Bf16, Float32, Fp16Parts };
 
-/// c = a b. The factors are Bf16 or parts. Fp16Parts give float32's accuracy, and a Float32 result.
+/// c = a b. The factors are Bf16 or Fp16Parts. The latter give float32's accuracy, and a Float32 result.
 struct Product {
   Form factors, result;
   Matrix a, b, c;
   /// For Fp16Parts: the powers of two by which each row of a and each column of b was divided.
   const int* row_exponents = nullptr;
   const int* column_exponents = nullptr;
-  /// For a result of Bf16Parts, which is a network's next input: it is added, and ReLU follows.
-  const float* bias = nullptr;
 };
-
-inline bool is_hopper(const Execution& execution) {
-  return gpu_of(execution).compute_capability == "9.0";
-}
 
 inline void require_hopper(const Execution& execution) {
   if (!is_hopper(execution))

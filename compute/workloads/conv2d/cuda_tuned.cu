@@ -85,6 +85,8 @@ class RowsOfSums {
   static constexpr bool rounds = false;
   __device__ static float round(float value) { return value; }
   __device__ static void begin() {}
+  __device__ static float packed(float weight, int /*slot*/) { return weight; }
+  __device__ static void show_copies() {}
 
   static int weights_in(const Pass& pass) { return pass.channels * pass.rows * pass.columns * filters; }
   __device__ static Weight weight_at(const Pass& pass, int slot) {

@@ -36,17 +36,15 @@ inline bool suits_product(const Sizes& sizes) {
   return sizes.channels > 12;
 }
 
-template <bool Split>
-Kernel as_product(Execution& execution, const Layer& layer) {
-  const MmaProduct<float> product{layer.x,
-                                  layer.w,
-                                  layer.y,
-                                  layer.b,
-                                  layer.out_pixels(),
-                                  layer.filters,
-                                  layer.kernel * layer.kernel,
-                                  layer.channels};
-  return prepare_mma<MmaTile<2, 2, 64, 32, Split, true>>(product, WindowRows{layer}, stream_of(execution));
+inline MmaProduct<float> product_of(const Layer& layer) {
+  return {layer.x,
+          layer.w,
+          layer.y,
+          layer.b,
+          layer.out_pixels(),
+          layer.filters,
+          layer.kernel * layer.kernel,
+          layer.channels};
 }
 
 }  // namespace gpulab::conv2d

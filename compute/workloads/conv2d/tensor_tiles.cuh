@@ -12,30 +12,45 @@ inline constexpr int warp_rows = 4;
 /// The inputs of the taps that fill up a last eight. A zero weight would not do, since 0 x infinity is NaN.
 static __shared__ float2 no_inputs[(warp_rows + most_pass_side - 1) * patch_side];
 
+/// A thread's inputs, as a tensor core takes them.
+struct TwoTaps {
+  __device__ float4 in_row(int row) const {
+    return {first[row * patch_side].x, first[row * patch_side].y, second[row * patch_side].x,
+            second[row * patch_side].y};
+  }
+
+  const float2* first;
+  const float2* second;
+};
+
 // 16 pixels are 8 of a row in the tile's upper half, and their pairs in the lower. A warp makes 4 such rows,
 // each as 4 products of 8 filters. Its eight taps at a time all come from one
 // row of the filter, because the same eight of the next filter row meet the same inputs, one tile row up.
-template <bool Split>
+//
+// `Product` multiplies eight taps, and has the order in which it wants their weights for one row of the
+// filter.
+template <class Product>
 class WarpOfSums {
  public:
   static constexpr int filters = 32;
   static constexpr int sharers = 4;
-  static constexpr int resident_blocks = Split ? 3 : 4;
-  static constexpr bool rounds = !Split;
-  __device__ static float round(float value) { return Split ? value : round_to_tf32(value); }
+  static constexpr int resident_blocks = Product::resident_blocks;
+  static constexpr bool rounds = !Product::split;
+  __device__ static float round(float value) { return rounds ? round_to_tf32(value) : value; }
+  __device__ static float packed(float weight, int slot) { return Product::part(round(weight), slot); }
+  __device__ static void show_copies() { Product::show_copies(); }
   __device__ static void begin() {
     for (unsigned i = threadIdx.x; i < sizeof no_inputs / sizeof(float2); i += tile_threads)
       no_inputs[i] = {};
   }
 
-  // For each eight taps and filter row, each thread finds its weights as two float4, for two products each.
   // Which filter is which column is ours to choose, so that a thread ends up with four neighbouring filters.
-  static int weights_in(const Pass& pass) { return pass.padded_taps() * filters; }
+  static int weights_in(const Pass& pass) { return pass.padded_taps() / 8 * Product::slots; }
   __device__ static Weight weight_at(const Pass& pass, int slot) {
-    const int lane = slot / 4 % 32;
-    const int tap = slot / 256 / pass.rows * 8 + lane % 4 + slot % 2 * 4;
-    const int filter = slot / 128 % 2 * 16 + lane / 8 * 4 + slot / 2 % 2 * 2 + lane / 4 % 2;
-    return {tap / pass.columns, slot / 256 % pass.rows, tap % pass.columns, filter};
+    const int tap = slot / Product::slots / pass.rows * 8 + Product::tap_at(slot);
+    const int column = Product::column_at(slot);
+    return {tap / pass.columns, slot / Product::slots % pass.rows, tap % pass.columns,
+            column / 16 * 16 + column % 8 / 2 * 4 + column % 16 / 8 * 2 + column % 2};
   }
 
   template <int Rows = most_pass_side>
@@ -49,11 +64,10 @@ class WarpOfSums {
       return tap < taps ? &patch[channel].pairs[first_row()][column() + tap - channel * pass.columns]
                         : no_inputs;
     };
-    weights += threadIdx.x % 32;
 #pragma unroll 1
-    for (int first = 0; first < taps; first += 8, weights += Rows * 64) {
-      add_eight_taps<Rows>(inputs_of(first + member()), inputs_of(first + member() + 4), weights);
-    }
+    for (int first = 0; first < taps; first += 8, weights += Rows * Product::slots / 4)
+      Product::template add<Rows>(sums_, {inputs_of(first + member()), inputs_of(first + member() + 4)},
+                                  weights);
   }
 
   template <bool Aligned>
@@ -78,22 +92,34 @@ class WarpOfSums {
   __device__ static int column() { return static_cast<int>(threadIdx.x % 64 / 4); }
   __device__ static int member() { return static_cast<int>(threadIdx.x % 4); }
 
-  template <class Inputs>
-  __device__ static void multiply_add(float4& sums, const Inputs& inputs, float2 weights) {
-    if constexpr (Split) {
-      mma(sums, inputs, Tf32Parts(weights));
-    } else {
-      mma<4>(sums, inputs, weights);
-    }
-  }
+  float4 sums_[warp_rows][4];
+};
+
+/// With mma. Each thread finds its weights as two float4, for two products each.
+template <bool Split>
+struct ByWarp {
+  static constexpr bool split = Split;
+  static constexpr int resident_blocks = Split ? 3 : 4;
+  static constexpr int slots = 256;
+  __device__ static int tap_at(int slot) { return slot / 4 % 4 + slot % 2 * 4; }
+  __device__ static int column_at(int slot) { return slot / 128 % 2 * 16 + slot / 2 % 2 * 8 + slot / 16 % 8; }
+  __device__ static float part(float weight, int /*slot*/) { return weight; }
+  __device__ static void show_copies() {}
 
   template <int Rows>
-  __device__ void add_eight_taps(const float2* first, const float2* second, const float4* weights) {
+  __device__ static void add(float4 (&sums)[warp_rows][4], TwoTaps taps, const float4* weights) {
     using Inputs = std::conditional_t<Split, Tf32Parts<float4>, float4>;
     Inputs inputs[warp_rows + Rows - 1];
 #pragma unroll
-    for (int i = 0; i < warp_rows + Rows - 1; ++i, first += patch_side, second += patch_side)
-      inputs[i] = Inputs(float4{first->x, first->y, second->x, second->y});
+    for (int i = 0; i < warp_rows + Rows - 1; ++i) inputs[i] = Inputs(taps.in_row(i));
+    const auto multiply_add = [](float4& four, const Inputs& in, float2 w) {
+      if constexpr (Split) {
+        mma(four, in, Tf32Parts(w));
+      } else {
+        mma<4>(four, in, w);
+      }
+    };
+    weights += threadIdx.x % 32;
 #pragma unroll
     for (int r = 0; r < Rows; ++r) {
 #pragma unroll
@@ -101,14 +127,12 @@ class WarpOfSums {
         const float4 w = *weights;
 #pragma unroll
         for (int i = 0; i < warp_rows; ++i) {
-          multiply_add(sums_[i][j], inputs[i + r], {w.x, w.y});
-          multiply_add(sums_[i][j + 1], inputs[i + r], {w.z, w.w});
+          multiply_add(sums[i][j], inputs[i + r], {w.x, w.y});
+          multiply_add(sums[i][j + 1], inputs[i + r], {w.z, w.w});
         }
       }
     }
   }
-
-  float4 sums_[warp_rows][4];
 };
 
 }  // namespace gpulab::conv2d

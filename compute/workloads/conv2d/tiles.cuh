@@ -9,7 +9,8 @@
 //   resident_blocks how many blocks share a multiprocessor: while one waits, the others compute
 //   weight_at       the order in which it wants a pass's weights, and `weights_in`, their number
 //   begin           what a block does once
-//   round           what is done to each input and weight, if `rounds`
+//   round           what is done to each input, if `rounds`, and `packed`, the same for a weight
+//   show_copies     what a thread does between its copies and the barrier
 //   add, write      one pass, and the end
 #pragma once
 
@@ -52,7 +53,8 @@ __global__ void pack_weights(Layer layer, Schedule schedule) {
       (row * layer.kernel + pass.first_column + w.column * layer.stride) * layer.channels +
       pass.first_channel + w.channel;
   const bool real = w.channel < pass.channels && filter < layer.filters;
-  schedule.weights(blockIdx.y, number)[slot] = real ? Sums::round(layer.w[tap * layer.filters + filter]) : 0;
+  schedule.weights(blockIdx.y, number)[slot] =
+      real ? Sums::packed(layer.w[tap * layer.filters + filter], slot) : 0;
 }
 
 template <class Sums>
@@ -90,6 +92,7 @@ __global__ void __launch_bounds__(tile_threads, Sums::resident_blocks)
         for_own_pairs(patch, pass, [](float2& pair, int /*row*/, int /*channel*/) {
           pair = {Sums::round(pair.x), Sums::round(pair.y)};
         });
+      Sums::show_copies();
       __syncthreads();  // This patch is whole, and the other one is used up.
       if (next_tile.image < layer.batch) fetch_patch(next_patch, layer, next_pass, next_tile);
       sums.add(patch, weights, pass);

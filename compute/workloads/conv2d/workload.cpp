@@ -210,7 +210,7 @@ class Conv2d final : public Workload {
                                   format_count(s.filters, "filter"), to_string(Shape(2, s.kernel)));
     problem.host_scratch_bytes =
         4 * problem.inputs.at("w").estimated_bytes() + 128 * static_cast<double>(s.taps());
-    const double packed_weights = 8 * static_cast<double>(s.taps()) * (s.filters + 32);
+    const double packed_weights = 24 * static_cast<double>(s.taps()) * (s.filters + 64);
     problem.gpu_scratch_bytes = estimated_bytes(problem.inputs) + packed_weights +
                                 std::min<double>(largest_workspace, 2 * problem.flops / s.filters);
     if (is_pipeline(problem.parameters)) {

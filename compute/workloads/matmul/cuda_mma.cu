@@ -31,7 +31,7 @@ Kernel prepare(Execution& execution, const Sizes& s) {
                               static_cast<int>(s.n),
                               1,
                               static_cast<int>(s.k)};
-  return prepare_mma<MmaTile<2, 2, 64, 64>>(product, PlainRows{s.k}, stream_of(execution));
+  return prepare_mma<MmaSums<T, MmaTile<2, 2, 64, 64>>>(product, PlainRows{s.k}, stream_of(execution));
 }
 
 }  // namespace

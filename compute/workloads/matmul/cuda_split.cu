@@ -124,6 +124,10 @@ Kernel cuda_split(Execution& execution) {
   if (s.dtype != DType::Float32)
     throw Unsupported("it declines bfloat16, which needs no splitting: see cuda/wgmma");
   require_long_sums(s.k);
+  if (s.k > 1024 && s.m * s.n < 1 << 20)
+    throw Unsupported(
+        "it declines sums of over 1,024 terms for a result of under 2^20 elements: a library cuts those into "
+        "pieces, which is more exact");
   require_range_of_parts(s, execution.host_input("a").data<float>(), execution.host_input("b").data<float>());
   const int k = static_cast<int>(s.k), padded_k = static_cast<int>(round_up(s.k, run_of_parts));
   const int n = static_cast<int>(s.n), pitch = static_cast<int>(round_up(s.n, 64));

@@ -3,14 +3,10 @@
 // So a x w = low(a) high(w) + high(a) low(w) + high(a) high(w), less a term too small to matter. That is
 // three times the work, on units that are 15 times as fast.
 //
-// On Hopper, "compute/workloads/common/wgmma_product.cu" makes all three from one load of the parts, and then
-// adds the bias, applies ReLU and splits the sums for the next layer.
-//
-// Elsewhere cuBLASLt multiplies. A row of inputs is stored as [low | high] and a row of weights as
-// [high | low]. One product of the whole rows gives both small terms, and a second adds the large one.
+// A row of inputs is stored as [low | high] and a row of weights as [high | low]. One product of the whole
+// rows then gives both small terms, and a second, of the high halves, adds the large one.
 #include <cuda_bf16.h>
 
-#include "compute/workloads/common/wgmma_product.hpp"
 #include "compute/workloads/mlp/padded.cuh"
 #include "compute/workloads/mlp/product.cuh"
 #include "compute/workloads/mlp/softmax.cuh"
@@ -59,53 +55,10 @@ __global__ void activate_and_split(const float4* __restrict__ sums, const float4
   }
 }
 
-/// As hopper::Product wants them: k runs along a row of inputs, and down a column of weights.
-struct PutRuns {
-  Part* parts;
-  std::int64_t pitch;
-  bool along_rows;
-  __device__ void operator()(std::int64_t row, std::int64_t column, float value) const {
-    constexpr int run = hopper::run_of_parts;
-    Part* high = parts + row * pitch + column + (along_rows ? column / run * run : row / run * run * pitch);
-    split(value, *high, high[along_rows ? run : run * pitch]);
-  }
-};
+}  // namespace
 
-Kernel with_wgmma(Execution& execution) {
-  using hopper::Form;
-  const auto whole = [](std::int64_t width) { return padded(width, hopper::run_of_parts); };
-  Network network(execution, execution.workers());
-  cudaStream_t stream = stream_of(execution);
-  const std::int64_t batch = network.batch();
-  const std::int64_t inputs = network.layers().front().inputs;
-  const std::array buffers{execution.scratch<Part>(2 * batch * whole(network.widest(0))),
-                           execution.scratch<Part>(2 * batch * whole(std::max(network.widest(1), inputs)))};
-  network.add_input([=, x = network.x(), k = whole(inputs)] {
-    pad({x, batch, inputs, inputs}, batch, k, PutRuns{buffers[1], 2 * k, true}, stream);
-  });
-  hopper::Matrix in{buffers[1], batch, 2 * whole(inputs), 2 * whole(inputs)};
-  for (std::size_t turn = 0; const Layer& layer : network.layers()) {
-    const std::int64_t k = whole(layer.inputs);
-    const std::int64_t n = whole(layer.outputs);
-    Part* weights = execution.constant<Part>(2 * k * n);
-    upload_padded(execution, {layer.weights.data(), layer.inputs, layer.outputs, layer.outputs}, k, n,
-                  PutRuns{weights, n, false});
-    const std::int64_t columns = layer.last ? n : 2 * n;
-    const hopper::Matrix out{buffers.at(turn++ % 2), batch, columns, columns};
-    network.add_layer(hopper::prepare({.factors = Form::Bf16Parts,
-                                       .result = layer.last ? Form::Float32 : Form::Bf16Parts,
-                                       .a = in,
-                                       .b = {weights, 2 * k, n, n},
-                                       .c = out,
-                                       .bias = upload_bias<float>(execution, layer, n)},
-                                      stream));
-    in = out;
-  }
-  return network.finish(softmax_on_gpu(execution, {static_cast<const float*>(in.data), in.pitch,
-                                                   execution.constant(network.layers().back().bias)}));
-}
-
-Kernel with_cublas(Execution& execution) {
+Kernel cuda_split(Execution& execution) {
+  require_ampere(execution);
   Network network(execution, execution.workers());
   cudaStream_t stream = stream_of(execution);
   const Multiplier multiplier(execution, stream);
@@ -143,13 +96,6 @@ Kernel with_cublas(Execution& execution) {
   const Layer& last = network.layers().back();
   return network.finish(
       softmax_on_gpu(execution, {sums, padded(last.outputs, alignment), execution.constant(last.bias)}));
-}
-
-}  // namespace
-
-Kernel cuda_split(Execution& execution) {
-  require_ampere(execution);
-  return hopper::is_hopper(execution) ? with_wgmma(execution) : with_cublas(execution);
 }
 
 }  // namespace gpulab::mlp

@@ -5,6 +5,7 @@
 #include "compute/engine/trial.hpp"
 #include "compute/workloads/conv2d/conv2d.hpp"
 #include "compute/workloads/conv2d/methods.hpp"
+#include "compute/workloads/conv2d/tensor_cores.hpp"
 #include "tests/support/direct_run.hpp"
 #include "tests/support/suite.hpp"
 
@@ -37,6 +38,7 @@ void add_edge_shapes() {
   QTest::newRow("a stride past the filter") << "3 40 41 3 7 2 5 valid";
   QTest::newRow("a strided filter in pieces") << "1 60 70 2 33 23 2 same";
   QTest::newRow("many channels") << "1 18 17 67 65 3 1 same";
+  QTest::newRow("many channels, in several waves") << "9 88 90 16 40 3 1 same";
   QTest::newRow("a filter past the image") << "2 3 2 3 4 9 1 same";
   QTest::newRow("a streamed result") << "3 211 209 1 32 2 1 valid";
   QTest::newRow("bands across images, one without a partner") << "23 13 12 3 21 7 1 valid";
@@ -53,6 +55,21 @@ void add_edge_shapes() {
 
 PlannedRun plan(const Catalog& catalog, DeviceId device, const QString& sizes) {
   return plan_run(catalog, machine().environment(), once_on(device, "conv2d", layer(sizes)), {});
+}
+
+/// What cards before Hopper run.
+Variant by_mma(bool split) {
+  Variant variant{.id = split ? "split by mma" : "TF32 by mma",
+                  .code = {},
+                  .lesson = "",
+                  .precision = split ? Precision::Full : Precision::Tf32};
+#if GPULAB_WITH_CUDA
+  variant.code.prepare = [=](Execution& execution) {
+    return conv2d::on_gpu(
+        execution, [&](const conv2d::Layer& layer) { return conv2d::with_mma(execution, layer, split); });
+  };
+#endif
+  return variant;
 }
 
 Variant tuned_by([[maybe_unused]] std::size_t method) {
@@ -175,12 +192,16 @@ class Conv2dMethodsTest : public DeviceSuite {
         inputs,           references,
         workers,          1,
         machine().nvml(), [](const std::string& /*activity*/, double /*share*/, double /*then*/) {}};
-    DirectRun result;
+    std::vector<Variant> methods;
+    if (machine().backend(device()).architecture() >= 80) methods = {by_mma(false), by_mma(true)};
     for (std::size_t i = 0; i < conv2d::tuned_methods.size(); ++i) {
-      if (!can_make(conv2d::tuned_methods.at(i), conv2d::Sizes(run.problem.parameters), h100)) continue;
-      const Variant forced = tuned_by(i);
-      Measurement& m = result.run.measurements.emplace_back();
-      m.variant = forced.id;
+      if (can_make(conv2d::tuned_methods.at(i), conv2d::Sizes(run.problem.parameters), h100))
+        methods.push_back(tuned_by(i));
+    }
+    DirectRun result;
+    for (const Variant& forced : methods) {
+      Measurement& m = result.run.measurements.emplace_back(
+          Measurement{.variant = forced.id, .device = {}, .precision = forced.precision});
       Trial(bench, run.problem, forced, machine().backend(device())).check(m);
     }
     COMPARE_TEXT(faults_of(result), "");

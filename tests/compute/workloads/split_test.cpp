@@ -33,8 +33,8 @@ class SplitTest : public DeviceSuite {
     QTest::addColumn<Shape>("right");
     QTest::newRow("the shortest sums") << Shape{300, 64} << Shape{64, 300};
     QTest::newRow("odd sizes") << Shape{257, 1001} << Shape{1001, 515};
-    QTest::newRow("long sums") << Shape{128, 16384} << Shape{16384, 128};
-    QTest::newRow("long and thin") << Shape{8, 200'000} << Shape{200'000, 8};
+    QTest::newRow("long sums") << Shape{1024, 8192} << Shape{8192, 1024};
+    QTest::newRow("thin") << Shape{16, 1024} << Shape{1024, 16};
     QTest::newRow("few taps") << Shape{4, 40, 40, 4} << Shape{4, 4, 4, 16};
     QTest::newRow("the classic layer") << Shape{4, 50, 50, 3} << Shape{7, 7, 3, 32};
     QTest::newRow("64 channels") << Shape{2, 28, 28, 64} << Shape{3, 3, 64, 64};
@@ -70,12 +70,14 @@ class SplitTest : public DeviceSuite {
     QVERIFY(worst <= 2);
   }
 
-  void short_sums_are_declined() {
-    Request request = once_on(device(), "conv2d", {{"kernel", "3"}});
-    request.variants = {"cuda/split"};
-    const Measurement m = run_directly(request).of("cuda/split");
-    QCOMPARE(m.status, Status::Unsupported);
-    VERIFY_CONTAINS(m.reason, QRegularExpression("these have 27|compute capability"));
+  void what_it_cannot_keep_is_declined() {
+    for (auto [request, why] : {std::pair{once_on(device(), "conv2d", {{"kernel", "3"}}), "these have 27"},
+                                {once_on(device(), "matmul", {{"k", "1025"}}), "over 1,024 terms"}}) {
+      request.variants = {"cuda/split"};
+      const Measurement m = run_directly(request).of("cuda/split");
+      QCOMPARE(m.status, Status::Unsupported);
+      VERIFY_CONTAINS(m.reason, QRegularExpression(QString(why) + "|compute capability"));
+    }
   }
 };
 

@@ -6,8 +6,8 @@
 
 constexpr int TILE = 128;
 constexpr int BK = 8;
-constexpr int TM = 16;  // A thread's rows, in fours that lie 16 apart,
-constexpr int TN = 8;   // and its columns, in fours that lie 32 apart.
+constexpr int TM = 8;   // A thread's rows, in fours that lie 16 apart,
+constexpr int TN = 16;  // and its columns, in fours that lie 32 apart.
 constexpr int THREADS = TILE * TILE / (TM * TN);
 constexpr int LOADS = TILE * BK / 4 / THREADS;  // Of each tile, for each thread.
 
@@ -81,7 +81,7 @@ __device__ void multiply(const T* a, const T* b, T* c, int m, int n, int k, Tile
 #pragma unroll
       for (int j = 0; j < TM * TN; ++j) {
         // To and fro, so that each multiply-add shares a factor with the one before.
-        const int r = j / TN, s = r % 2 == 0 ? j % TN : TN - 1 - j % TN;
+        const int s = j / TM, r = s % 2 == 0 ? j % TM : TM - 1 - j % TM;
         sum[r][s] += as[i % 2][r] * bs[i % 2][s];
       }
     }

@@ -5,7 +5,7 @@
 using Signature = void(const T* x, T* y, int64_t n, uint64_t* states);
 
 constexpr int WARPS = 8;
-constexpr int ROUNDS = 8;  // Of 128 values, for each warp.
+constexpr int ROUNDS = 24;  // Of 128 values, for each warp.
 constexpr int TILE = WARPS * ROUNDS * 128;
 
 /// A tile's state is read and written as one word, so its value needs no fence.
@@ -46,7 +46,7 @@ __device__ T look_back(const volatile uint64_t* states, int64_t tile) {
   }
 }
 
-__global__ void __launch_bounds__(32 * WARPS)
+__global__ void __launch_bounds__(32 * WARPS, 2)
     kernel(const T* __restrict__ x, T* __restrict__ y, int64_t n, uint64_t* states) {
   __shared__ int64_t ticket;
   __shared__ T before_warp[WARPS];
@@ -97,4 +97,4 @@ __global__ void __launch_bounds__(32 * WARPS)
     }
   }
 }
-// gpulab: workload=scan block=256 grid=ceil(items/8192)
+// gpulab: workload=scan block=256 grid=ceil(items/24576)

@@ -8,8 +8,8 @@ using Signature = void(const T* u, T* out, int height, int width, float rate, in
 constexpr int STEPS = 10;
 constexpr int HALO = 12;                 // The steps, in whole lanes.
 constexpr int COLUMNS = 128 - 2 * HALO;  // Those that a warp stores.
-constexpr int ROWS = 192;
-constexpr int WARPS = 4;
+constexpr int ROWS = 96;
+constexpr int WARPS = 2;
 
 template <bool INSIDE>
 __device__ Wide load4(const T* u, int height, int width, int row, int col) {
@@ -70,7 +70,7 @@ __device__ void walk(const T* __restrict__ u, T* __restrict__ out, int height, i
   }
 }
 
-__global__ void __launch_bounds__(32 * WARPS, 3)
+__global__ void __launch_bounds__(32 * WARPS, 6)
     kernel(const T* __restrict__ u, T* __restrict__ out, int height, int width, float rate, int steps) {
   const int left = (blockIdx.x * WARPS + __shfl_sync(~0U, threadIdx.x / 32, 0)) * COLUMNS;
   // The last rows go first, since they are among the slow ones.
@@ -83,4 +83,4 @@ __global__ void __launch_bounds__(32 * WARPS, 3)
     walk<false>(u, out, height, width, rate, steps, left, top);
   }
 }
-// gpulab: workload=stencil block=128 grid=ceil(width/416),ceil(height/192)
+// gpulab: workload=stencil block=64 grid=ceil(width/208),ceil(height/96)
