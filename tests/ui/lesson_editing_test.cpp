@@ -36,7 +36,7 @@ class LessonEditingTest : public QObject {
   }
 
   void a_step_keeps_its_run_when_the_steps_before_it_change() {
-    const Lesson lesson = read_lesson(":/lessons/15-find-the-bug.json");
+    const Lesson lesson = read_lesson(":/lessons/16-find-the-bug.json");
     LessonDraft draft(lesson);
     std::swap(draft.steps[1], draft.steps[3]);
     draft.steps.erase(draft.steps.begin());
@@ -118,7 +118,7 @@ class LessonEditingTest : public QObject {
     QTest::addColumn<QString>("name");
     QTest::addColumn<int>("pages");
     QTest::newRow("warps and bars") << "7-bank-conflicts" << 9;
-    QTest::newRow("maps and code") << "15-find-the-bug" << 8;
+    QTest::newRow("maps and code") << "16-find-the-bug" << 8;
     QTest::newRow("charts") << "1-is-the-gpu-faster" << 8;
   }
   void every_question_and_answer_becomes_a_slide() {

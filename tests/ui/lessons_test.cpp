@@ -44,7 +44,7 @@ class LessonFilesTest : public QObject {
   }
 
   void our_lessons_state_no_time_or_ratio_of_their_own() {
-    QCOMPARE(shipped_lessons().size(), 15);
+    QCOMPARE(shipped_lessons().size(), 16);
     const QRegularExpression figure(R"(\d ?(×|%|[µmn]?s\b|GB/s))");
     for (const QString& path : shipped_lessons()) {
       for (const LessonStep& step : read_lesson(path).steps) {
@@ -87,8 +87,8 @@ class LessonFilesTest : public QObject {
   }
 
   void a_script_plays_a_lesson() {
-    VERIFY_CONTAINS(gpulab("lesson").out, "15-find-the-bug");
-    for (const QString name : {"15", "find-the-bug", "8-find-the-bug"})
+    VERIFY_CONTAINS(gpulab("lesson").out, "16-find-the-bug");
+    for (const QString name : {"16", "find-the-bug", "8-find-the-bug"})
       VERIFY_CONTAINS(gpulab("lesson " + name).out, "Find the bug\n");
     const Ended played = gpulab("lesson 1");
     QCOMPARE(played.code, 0);
@@ -221,6 +221,7 @@ class LessonsTest : public DeviceSuite {
     QVERIFY(driver.window.isFullScreen() && !driver.find<QWidget>("place_learn")->isVisible());
     QVERIFY(QApplication::font().pointSizeF() > 1.4 * usual_type);
     bool simulated = false;
+    std::set<bool> kinds;
     for (int index = 1; const LessonStep& step : lesson.steps) {
       const QString name = QString("lesson-%1-%2").arg(number + 1).arg(index++);
       QElapsedTimer clock;
@@ -237,6 +238,7 @@ class LessonsTest : public DeviceSuite {
       QCOMPARE(driver.find<Stage>()->isVisible() || driver.find<QWidget>("code_slide")->isVisible(),
                step.view_first);
       if (step.recorded) simulated = step.recorded->is_simulated();
+      kinds.insert(simulated);
       QCOMPARE(driver.text("lesson_stamp").startsWith("Recorded on NVIDIA"), !on_gpu() && !simulated);
       QCOMPARE(driver.text("lesson_stamp").endsWith("the simulator"), simulated);
       if (index == 2 || step.view_first) driver.screenshot(name + "-question");
@@ -245,7 +247,7 @@ class LessonsTest : public DeviceSuite {
       QVERIFY2(
           !lesson_words(driver).contains(missing_figure) && !lesson_words(driver).contains(pending_figure),
           qUtf8Printable(lesson_words(driver)));
-      QCOMPARE(driver.find<QWidget>("lesson_bars")->isVisible(), step.view == "bars");
+      QCOMPARE(driver.find<QWidget>("lesson_bars")->isVisible(), step.shows_bars());
       QCOMPARE(driver.find<QWidget>("code_slide")->isVisible(), step.shows_code());
       QCOMPARE(driver.find<QWidget>("slide_warp_picture")->isVisible(), step.view == "warp");
       const Stage& stage = *driver.find<Stage>();
@@ -267,7 +269,8 @@ class LessonsTest : public DeviceSuite {
     COMPARE_TEXT(driver.text("lesson_answer"), "");
     driver.press(Qt::Key_Escape);
     QVERIFY(!driver.window.isFullScreen() && driver.find<QWidget>("place_learn")->isVisible());
-    QCOMPARE(driver.rows("history").rowCount(), 1);
+    // An entry is of one machine, and without a GPU a lesson can go from the simulator to a recording.
+    QCOMPARE(driver.rows("history").rowCount(), !on_gpu() && kinds.size() == 2 ? 2 : 1);
     QCOMPARE(QApplication::font().pointSizeF(), usual_type);
   }
 };
