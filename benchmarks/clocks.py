@@ -66,5 +66,5 @@ def flops_per_second(precision: str) -> float | None:
     lanes = 64 if capability <= (8, 0) else 128
     if precision and capability not in [(8, 0), (9, 0)]:
         return None
-    times_float32 = {"": 1, "tf32": 8, "bf16": 16, "split-bf16": 16 / 3}[precision]
+    times_float32 = {"": 1, "tf32": 8, "bf16": 16, "split": 16 / 3, "split-bf16": 16 / 3}[precision]
     return float(2 * lanes * times_float32 * card.multi_processor_count * card.clock_rate * 1e3)

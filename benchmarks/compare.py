@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times gpulab and its peers in turn on this machine, and prints Markdown tables.
 
-    benchmarks/compare.py [--gpulab COMMAND] [classic] [shapes] [repeat]
+    benchmarks/compare.py [--gpulab COMMAND] [classic] [shapes] [products] [repeat]
 
 It needs a GPU, PyTorch 2.9 or later, and OpenCV for Python.
 """
@@ -34,13 +34,25 @@ def layer(settings: str) -> Case:
     return Case("conv2d", "cuda/tuned", settings)
 
 
+def resnet(side: int, channels: int) -> str:
+    """One of the 3x3 layers of ResNet, at a batch of 32."""
+    return f"batch=32 height={side} width={side} channels={channels} filters={channels} kernel=3 padding=same"
+
+
 CLASSIC = [
     Case("hue", "cpu/tuned,cuda/tuned"),
-    Case("conv2d", "cpu/tuned,cuda/tuned,cuda/tuned-tf32,cuda/cudnn"),
+    Case("conv2d", "cpu/tuned,cuda/tuned,cuda/split,cuda/tuned-tf32,cuda/cudnn"),
+    Case("conv2d", "cuda/split,cuda/tuned-tf32", resnet(56, 64)),
     Case("reduce", "cpu/tuned,cuda/tuned,cuda/cub", with_transfers=True),
     Case("axpy", "cpu/tuned,cuda/tuned"),
-    Case("mlp", "cpu/onednn,cuda/cublas,cuda/split,cuda/cublas-tf32,cuda/cublas-bf16"),
+    Case("mlp", "cpu/onednn,cuda/tuned,cuda/cublas,cuda/split,cuda/cublas-tf32,cuda/cublas-bf16"),
     Case("transfer", "cuda/staged,cuda/pinned", "shape=2^26"),
+    Case("matmul", "cpu/onednn,cuda/tuned,cuda/split,cuda/mma"),
+    Case("matmul", "cuda/mma,cuda/wgmma", "dtype=bfloat16"),
+    Case("transpose", "cpu/tuned,cuda/tuned"),
+    Case("histogram", "cpu/tuned,cuda/tuned,cuda/cub"),
+    Case("scan", "cpu/tuned,cuda/tuned,cuda/cub"),
+    Case("stencil", "cuda/tuned"),
 ]
 
 SHAPES = [
@@ -60,7 +72,16 @@ SHAPES = [
     layer("kernel=5 batch=1 height=1080 width=1920 filters=16"),
     layer("kernel=5 channels=1 batch=512 height=28 width=28"),
     layer("batch=32 height=224 width=224 filters=64 stride=2 padding=same"),
-    layer("batch=32 height=56 width=56 channels=64 filters=64 kernel=3 padding=same"),
+    layer(resnet(56, 64)),
+]
+
+PRODUCTS = [
+    *(Case("conv2d", "cuda/split,cuda/tuned-tf32", resnet(*size)) for size in [(28, 128), (14, 256), (7, 512)]),
+    *(
+        Case("matmul", variants, f"m={m} n={n} k={k} dtype={dtype}")
+        for m, n, k in [(4097, 4095, 4099), (1024, 1024, 1024), (65536, 128, 512), (256, 256, 65536)]
+        for dtype, variants in [("float32", "cuda/tuned,cuda/split"), ("bfloat16", "cuda/wgmma")]
+    ),
 ]
 
 REPEATED = [
@@ -84,10 +105,10 @@ def readable(seconds: float) -> str:
     return f"{seconds / (scale or 1e-6):#.3g}".rstrip(".") + f" {unit}"
 
 
-def share_of_floor(measurement: Any) -> str:
+def share_of_floor(measurement: Any, dtype: str) -> str:
     """The floor is the longer of two times: for the bytes at the memory's peak, and for the arithmetic."""
     moving = measurement["bytes"] / clocks.bytes_per_second()
-    peak = clocks.flops_per_second(measurement.get("precision", ""))
+    peak = clocks.flops_per_second("bf16" if dtype == "bfloat16" else measurement.get("precision", ""))
     if peak is None:
         return ""
     computing = measurement["flops"] / peak
@@ -118,7 +139,7 @@ def compare(command: list[str], cases: list[Case]) -> None:
                     peer,
                     readable(theirs),
                     f"{theirs / ours:.2f}×",
-                    share_of_floor(measurement) if has_floor else "",
+                    share_of_floor(measurement, run["parameters"].get("dtype", "")) if has_floor else "",
                 )
 
 
@@ -135,11 +156,12 @@ def repeat(command: list[str]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--gpulab", default="build/bin/gpulab", type=shlex.split, metavar="COMMAND")
-    parser.add_argument("tables", nargs="*", metavar="TABLE", help="classic, shapes or repeat; default: all")
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help="classic, shapes, products or repeat; default: all")
     arguments = parser.parse_args()
     tables = {
         "classic": lambda: compare(arguments.gpulab, CLASSIC),
         "shapes": lambda: compare(arguments.gpulab, SHAPES),
+        "products": lambda: compare(arguments.gpulab, PRODUCTS),
         "repeat": lambda: repeat(arguments.gpulab),
     }
     if unknown := set(arguments.tables) - set(tables):

@@ -76,6 +76,48 @@ def transfer(p: Parameters, variant: str, _clock: str) -> Timed:
     return "PyTorch", on_host(lambda: target.copy_(source))
 
 
+def matmul(p: Parameters, variant: str, _clock: str) -> Timed:
+    tf32 = variant == "cuda/mma" and p["dtype"] == "float32"
+    torch.backends.cuda.matmul.allow_tf32 = tf32
+    dtype = getattr(torch, p["dtype"])
+    a, b, c = (on(variant, p[rows], p[columns], dtype=dtype) for rows, columns in ["mk", "kn", "mn"])
+    name = "PyTorch" if variant.startswith("cpu/") else "PyTorch on cuBLAS"
+    return name + (", TF32" if tf32 else ""), clocked(variant, lambda: torch.mm(a, b, out=c))
+
+
+def transpose(p: Parameters, variant: str, _clock: str) -> Timed:
+    x, y = on(variant, p["rows"], p["columns"]), on(variant, p["columns"], p["rows"])
+    if variant.startswith("cuda/"):
+        return "a plain copy", on_device(lambda: y.view(-1).copy_(x.view(-1)))
+
+    import cv2
+
+    return "OpenCV", on_host(lambda: cv2.transpose(x.numpy(), y.numpy()), 3)
+
+
+def histogram(p: Parameters, variant: str, _clock: str) -> Timed:
+    """On the GPU, the peer only reads the bytes and adds them up."""
+    values = torch.randint(256, (p["n"],), dtype=torch.uint8, device=variant.split("/")[0])
+    if variant.startswith("cuda/"):
+        return "PyTorch's sum", on_device(values.view(torch.float64).sum)
+
+    import cv2
+
+    rows = values.numpy().reshape(1024, -1)
+    return "OpenCV", on_host(lambda: cv2.calcHist([rows], [0], None, [256], [0, 256]), 3)
+
+
+def scan(p: Parameters, variant: str, _clock: str) -> Timed:
+    x, y = on(variant, p["n"]), on(variant, p["n"])
+    return "PyTorch", clocked(variant, lambda: torch.cumsum(x, 0, out=y))
+
+
+def stencil(p: Parameters, variant: str, _clock: str) -> Timed:
+    """No kernel that takes one step for each trip through memory can beat a copy for each step."""
+    plates = [on(variant, p["height"], p["width"]) for _ in range(2)]
+    return "a copy a step", on_device(lambda: [plates[i % 2].copy_(plates[1 - i % 2]) for i in range(p["steps"])], 5)
+
+
 def hue(p: Parameters, variant: str, _clock: str) -> Timed:
     """On the GPU nothing can beat a copy. On the CPU, OpenCV's 8-bit HSV is fast, though levels off."""
     pixels = torch.randint(256, (p["batch"] * p["height"], p["width"], 3), dtype=torch.uint8)
