@@ -31,11 +31,11 @@ Tensor unpacked(const Json& file, const Tensor& base) {
 
 const RecordedOutput* recorded_output(const Record& record, const std::string& output) {
   const Run& run = record.run();
-  const auto held_on_gpu = [&](const Measurement& m) {
-    return m.on_gpu() && m.status != Status::Unsupported;
+  const auto has_own_gpu_side = [&](const Measurement& m) {
+    return !m.device.is_cpu() && m.status != Status::Unsupported;
   };
   const QString path = qt_format(":/outputs/{}-{}.json", run.request.workload, output);
-  if (!run.request.input_files.empty() || std::ranges::any_of(run.measurements, held_on_gpu) ||
+  if (!run.request.input_files.empty() || std::ranges::any_of(run.measurements, has_own_gpu_side) ||
       !QFile::exists(path))
     return nullptr;
   static std::map<QString, std::pair<Json, RecordedOutput>> known;

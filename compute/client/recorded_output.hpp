@@ -14,7 +14,8 @@ struct RecordedOutput {
   double seconds = 0;
 };
 
-/// Null unless the record is of the very problem that was recorded, and has no GPU result of its own.
+/// Null unless the record is of the very problem that was recorded, and has no GPU result of its own, real or
+/// simulated.
 ///
 /// The file holds only how the card's bits differ from one CPU variant's, and their hash. So this is also
 /// null if that variant did not run, or if this machine computes other bits for it.

@@ -92,7 +92,7 @@ class LessonEditingTest : public QObject {
     VERIFY_CONTAINS(driver.text("lesson_stamp"), "Recorded on NVIDIA H100");
 
     const Lesson saved = read_lesson(scratch_path("own.json"));
-    QCOMPARE(saved.steps.size(), 6);
+    QCOMPARE(saved.steps.size(), 7);
     COMPARE_TEXT(saved.steps[0].text + saved.steps[1].highlight + saved.steps[2].bars.at(1).figure,
                  "Good <b>morning</b>.10, 6cuda/tuned.end_to_end");
     COMPARE_TEXT(with_figures(saved.steps[4].answer, saved.steps[4].recorded.get()).substr(0, 13),
@@ -110,14 +110,14 @@ class LessonEditingTest : public QObject {
                        driver.answer_file_dialog(scratch_path("own.json"));
                        replace.start(20);
                      });
-    QTRY_COMPARE(driver.text("lesson_title"), "Week 2  ·  step 3 of 6");
+    QTRY_COMPARE(driver.text("lesson_title"), "Week 2  ·  step 3 of 7");
     COMPARE_TEXT(read_lesson(scratch_path("own.json")).title, "Week 2");
   }
 
   void every_question_and_answer_becomes_a_slide_data() {
     QTest::addColumn<QString>("name");
     QTest::addColumn<int>("pages");
-    QTest::newRow("warps and bars") << "7-bank-conflicts" << 9;
+    QTest::newRow("warps and bars") << "7-bank-conflicts" << 11;
     QTest::newRow("maps and code") << "16-find-the-bug" << 8;
     QTest::newRow("charts") << "1-is-the-gpu-faster" << 8;
   }
