@@ -13,10 +13,10 @@ namespace gpulab {
 namespace {
 
 std::string report_of(const Run& run, const Measurement& m, const std::string& source) {
-  std::string text =
-      fmt::format("{} on {} {}, in the simulator, with a grid of {} and blocks of {}\n\n{}{}\n\n", m.variant,
-                  run.request.workload, run.summary, sides_text(m.trace->grid), sides_text(m.trace->block),
-                  sheet_text(trace_sheet(*m.trace, source)), counts_caveat);
+  std::string text = fmt::format(
+      "{} on {} {}, in the simulator. Its last launch has a grid of {} and blocks of {}\n\n{}{}\n\n",
+      m.variant, run.request.workload, run.summary, sides_text(m.trace->grid), sides_text(m.trace->block),
+      sheet_text(trace_sheet(*m.trace, source)), counts_caveat);
   for (const LineTrace& line : m.trace->lines) {
     if (!is_wasteful(line)) continue;
     const WarpAccess& worst = worst_access(line);

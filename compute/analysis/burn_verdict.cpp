@@ -94,7 +94,9 @@ Headline burn_headline(const BurnLog& log) {
     answer.qualifiers = {"every product and every pattern was right for " + format_seconds(verdict.seconds)};
   if (log.planted)
     answer.qualifiers.insert(answer.qualifiers.begin(),
-                             "bits were flipped on purpose, to show that a fault is found");
+                             verdict.errors > 0
+                                 ? "bits were flipped on purpose, and the self-test found them"
+                                 : "bits were flipped on purpose, to show that a fault is found");
   return answer;
 }
 

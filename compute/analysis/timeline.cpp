@@ -18,7 +18,8 @@ std::vector<StreamTimeline> stream_timelines(const Run& run) {
       end = std::max(end, span.end);
     }
     for (int number = 0; const auto& [stream, spans] : streams) {
-      const std::string suffix = streams.size() > 1 ? fmt::format(" {}", ++number) : "";
+      const std::string suffix =
+          streams.size() > 1 ? fmt::format(" ({} of {})", ++number, streams.size()) : "";
       all.push_back({variant_title(run, m) + suffix, spans, spans.back().end == end});
     }
   }

@@ -82,6 +82,10 @@ std::string access_reading(const WarpAccess& access) {
   const std::int64_t lanes =
       std::ranges::count_if(access.offsets, [](std::int64_t offset) { return offset >= 0; });
   if (access.shared) {
+    if (access.cost <= access.least_cost && access.cost > 1)
+      return fmt::format(
+          "Values of {} bytes need more words than there are banks, so it takes {}. That is no conflict.",
+          access.bytes, format_count(access.cost, "wavefront"));
     if (access.cost <= access.least_cost)
       return fmt::format("No two lanes need different words of one bank, so it takes {}.",
                          format_count(access.cost, "wavefront"));

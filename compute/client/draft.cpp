@@ -89,6 +89,12 @@ bool Draft::computes(const Request& other) const {
   const Request own = request();
   const auto unswept = [&](Settings settings) {
     if (!other.group.sweep.empty()) settings.erase(other.group.sweep.key);
+    // A slider that is back where it began has changed nothing.
+    for (const Parameter& p : workload_->parameters) {
+      if (p.live)
+        settings.try_emplace(
+            p.key, preset().settings.contains(p.key) ? preset().settings.at(p.key) : p.default_text);
+    }
     return settings;
   };
   return preset_of(other, *workload_) == &preset() && own.input_hashes == other.input_hashes &&

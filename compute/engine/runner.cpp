@@ -225,6 +225,7 @@ class Runner {
     try {
       if (round_ > 0) begin("setting up");
       outputs = round_ == 0 ? first_turn(m) : benchmark().next_turn(m);
+      if (round_ == 0 && user_kernel() != nullptr) suspect_flat_block(*user_kernel(), m);
     } catch (const Skipped& error) {
       give_up(Status::Skipped, error.what());
       m.too_slow = start_.request.group.skips.contains(key_of(job()));  // The client skips only slow jobs.

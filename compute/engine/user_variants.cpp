@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "compute/backends/nvrtc/source_text.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
 #include "compute/harness/jit.hpp"
@@ -90,6 +91,22 @@ Compilation compile_for(const Environment& environment, const std::vector<Device
   } catch (const Unsupported& error) {
     return {{{0, true, error.what()}}};
   }
+}
+
+void suspect_flat_block(const UserKernel& kernel, Measurement& m) {
+  const std::optional<Dimensions> block = block_of(kernel);
+  if (!m.check || !m.faulty() || !block || (*block)[1] > 1 ||
+      nvrtc::code_only(kernel.source).find("threadIdx.y") == std::string::npos)
+    return;
+  const std::string hint = fmt::format(
+      "the kernel uses threadIdx.y, but its block of {} has one dimension. Name the block that it was "
+      "written for in a last line, such as '// gpulab: block=32x32'. As it is, ",
+      kernel.block);
+  m.check->detail.insert(0, hint);
+  for (CaseResult& result : m.cases) {
+    if (!result.reason.empty()) result.reason.insert(0, hint);
+  }
+  if (m.trace && !m.trace->faults.empty()) m.trace->faults[0].text.insert(0, hint);
 }
 
 void check_test_cases(const Bench& bench, const PlannedRun& planned, const UserKernel& kernel,

@@ -25,4 +25,8 @@ Compilation compile_for(const Environment& environment, const std::vector<Device
 void check_test_cases(const Bench& bench, const PlannedRun& planned, const UserKernel& kernel,
                       Backend& backend, Measurement& m);
 
+/// If `m` is wrong, and its kernel seems written for blocks of two dimensions but has only one, says so
+/// first.
+void suspect_flat_block(const UserKernel& kernel, Measurement& m);
+
 }  // namespace gpulab

@@ -168,6 +168,9 @@ void ContentPage::fit_plots() {
   const int line = fontMetrics().height();
   const int frame = card_margins.top() + card_margins.bottom();
   int room = scroll_->height() - frame - (bare_ ? 2 * space : left_in_view * line);
+  // A table that comes next shows its first row whole.
+  if (!bare_ && content_.lead.empty() && content_.sentences.empty() && !content_.tables.empty())
+    room -= 2 * line;
   for (const Chart* chart : charts_) {
     if (qobject_cast<const Plot*>(chart) == nullptr) room -= chart->sizeHint().height() + frame;
   }

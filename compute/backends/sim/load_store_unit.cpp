@@ -12,16 +12,27 @@ namespace {
 
 constexpr std::size_t most_block_bytes = std::size_t{1} << 28U;
 
+// Each width has its own copy, which the compiler makes one instruction of.
+template <class Visit>
+auto with_word_of(unsigned bytes, Visit visit) {
+  return bytes == 4   ? visit(std::uint32_t{})
+         : bytes == 8 ? visit(std::uint64_t{})
+         : bytes == 1 ? visit(std::uint8_t{})
+                      : visit(std::uint16_t{});
+}
+
 std::uint64_t read_bits(const std::byte* from, unsigned bytes) {
-  std::uint64_t bits = 0;
-  bytes == 4   ? std::memcpy(&bits, from, 4)
-  : bytes == 8 ? std::memcpy(&bits, from, 8)
-               : std::memcpy(&bits, from, bytes);
-  return bits;
+  return with_word_of(bytes, [=](auto word) -> std::uint64_t {
+    std::memcpy(&word, from, sizeof word);
+    return word;
+  });
 }
 
 void write_bits(std::byte* to, std::uint64_t bits, unsigned bytes) {
-  bytes == 4 ? std::memcpy(to, &bits, 4) : std::memcpy(to, &bits, bytes);
+  with_word_of(bytes, [=](auto word) {
+    word = static_cast<decltype(word)>(bits);
+    std::memcpy(to, &word, sizeof word);
+  });
 }
 
 unsigned bytes_moved(const Instruction& i) {

@@ -58,8 +58,8 @@ class Transfer final : public Workload {
 
   std::vector<Variant> variants() const override {
     return {
-        {"cpu/convert", GPULAB_CPU_CODE(cpu_convert), "No GPU: only the conversion to float32.",
-         Precision::Float32},
+        {"cpu/convert", GPULAB_CPU_CODE(cpu_convert),
+         "No GPU: only the conversion to float32, and a round trip's additions.", Precision::Float32},
         {"cuda/pageable", GPULAB_CUDA_CODE(cuda_pageable), "One plain cudaMemcpy of ordinary memory."},
         {"cuda/row-by-row", GPULAB_CUDA_CODE(cuda_row_by_row),
          "A copy for each innermost row: the shape sets the time."},
@@ -124,6 +124,16 @@ class Transfer final : public Workload {
       }
     });
     return {{"out", std::move(sums)}};
+  }
+
+  // Two sums that differ in their last bits can round to neighbouring floats.
+  Tolerance tolerance(const Problem& problem, const std::string& /*output*/,
+                      const Arithmetic& /*arithmetic*/) const override {
+    const bool narrowed = problem.outputs.at("out").dtype == DType::Float32;
+    return {.per_weight =
+                1 + (narrowed
+                         ? 0x1p30 / std::max(1.0, static_cast<double>(problem.parameters.integer("work")))
+                         : 0)};
   }
 
   std::vector<ReportLine> report(const ReportSources& sources) const override {

@@ -66,6 +66,15 @@ class PastedKernelsTest : public DeviceSuite {
                     "must leave its inputs as they are");
   }
 
+  void a_block_of_one_dimension_is_named_as_the_cause() {
+    const std::string text = R"(__global__ void kernel(const T* x, T* y, int rows, int columns) {
+      const int row = blockIdx.y * 16 + threadIdx.y, column = blockIdx.x * 16 + threadIdx.x;
+      if (row < rows && column < columns && threadIdx.x < 16) y[column * rows + row] = x[row * columns + column]; })";
+    const Settings sizes{{"rows", "40"}, {"columns", "40"}};
+    VERIFY_CONTAINS(outcome_of(outcome("transpose", text, sizes)), "its block of 256 has one dimension");
+    QVERIFY(conforms(outcome("transpose", text + "\n// gpulab: block=16x16", sizes)));
+  }
+
   void what_it_prints_is_kept_from_its_first_call() {
     const Measurement m =
         outcome("axpy",

@@ -30,9 +30,11 @@ class TransferTest : public DeviceSuite {
         once_on(device(), "transfer", {{"direction", "round-trip"}, {"work", "3"}, {"pieces", "2"}}),
         {{"x", tensor_of<double>({3}, {0.5, -3, 1e300})}});
     COMPARE_TEXT(faults_of(result), "");
-    QCOMPARE(std::ssize(result.tensors), on_gpu() ? 6 : 0);
+    QCOMPARE(std::ssize(result.tensors), on_gpu() ? 6 : 1);
+    const Tensor answer =
+        on_gpu() ? tensor_of<double>({3}, {3.5, 0, 1e300}) : tensor_of<float>({3}, {3.5, 0, INFINITY});
     for (const auto& [variant, outputs] : result.tensors)
-      QVERIFY2(outputs.at("out").same_bits(tensor_of<double>({3}, {3.5, 0, 1e300})), variant.c_str());
+      QVERIFY2(outputs.at("out").same_bits(answer), variant.c_str());
   }
 
   void converting_paths_deliver_float32() {
@@ -98,8 +100,8 @@ class TimelineTest : public QObject {
                                              {1, Upload, 16e-6, 32e-6},
                                              {1, Download, 60e-6, 64e-6}}});
     const std::string text = timeline_text(run);
-    VERIFY_CONTAINS(text, QRegularExpression(R"(streams 1 +u{16}K{4}\.{44} +20.0 µs)"));
-    VERIFY_CONTAINS(text, QRegularExpression(R"(streams 2 +\.{16}u{16}\.{28}d{4} +64.0 µs)"));
+    VERIFY_CONTAINS(text, QRegularExpression(R"(streams .1 of 2. +u{16}K{4}\.{44} +20.0 µs)"));
+    VERIFY_CONTAINS(text, QRegularExpression(R"(streams .2 of 2. +\.{16}u{16}\.{28}d{4} +64.0 µs)"));
     run.measurements[0].timeline.resize(1);
     COMPARE_TEXT(timeline_text(run), "");
   }

@@ -162,6 +162,10 @@ void OverviewPage::show_why(const Record& record) {
       why.insert(why.begin(), {variant_title(run, m) + (m.status == Status::Failed ? " failed" : " is wrong"),
                                m.status == Status::Failed ? m.reason : m.check->detail});
   }
+  if (why.empty() && !record.running && !run.measurements.empty() &&
+      std::ranges::none_of(run.measurements, &Measurement::checked))
+    why.push_back({"No variant gave a result",
+                   fmt::format("{}: {}.", run.label(run.measurements[0]), run.measurements[0].reason)});
   if (why.empty() && !record.running && record.is_simulated())
     why.push_back(
         {"It ran in the simulator",

@@ -93,7 +93,7 @@ PicturesCard::Compared PicturesCard::compare(const RecordPtr& record,
           : std::array{"", "rounding", "lower precision", "a known limit", "maybe a fault", "a fault"}.at(
                 static_cast<std::size_t>(finding->reading));
   const QString pair = qt_format("{}{} against {}", record->is_preview() ? "Preview of " : "", left.title(),
-                                 right.key == recorded_source ? "that GPU" : right.title());
+                                 right.key == recorded_source ? "the recorded GPU" : right.title());
   if (&left == &right) {
     result.caption = "There is only one result. Tick a second variant to compare them.";
   } else if (errors.differing == 0) {
