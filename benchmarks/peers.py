@@ -80,7 +80,7 @@ def matmul(p: Parameters, variant: str, _clock: str) -> Timed:
     tf32 = variant == "cuda/mma" and p["dtype"] == "float32"
     torch.backends.cuda.matmul.allow_tf32 = tf32
     dtype = getattr(torch, p["dtype"])
-    a, b, c = (on(variant, p[rows], p[columns], dtype=dtype) for rows, columns in ["mk", "kn", "mn"])
+    a, b, c = (on(variant, p[sides[0]], p[sides[1]], dtype=dtype) for sides in ["mk", "kn", "mn"])
     name = "PyTorch" if variant.startswith("cpu/") else "PyTorch on cuBLAS"
     return name + (", TF32" if tf32 else ""), clocked(variant, lambda: torch.mm(a, b, out=c))
 

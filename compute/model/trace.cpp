@@ -1,8 +1,8 @@
 #include "compute/model/trace.hpp"
 
 #include <fmt/format.h>
-#include <array>
 #include <fmt/ranges.h>
+#include <array>
 
 namespace gpulab {
 

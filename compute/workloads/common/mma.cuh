@@ -36,7 +36,7 @@ __device__ void mma(float4& sums, [[maybe_unused]] float4 a, [[maybe_unused]] fl
 template <bool Transposed>
 __device__ float4 load_matrices(const void* row) {
   uint4 words{};
-  if constexpr (Transposed) {
+  if constexpr (Transposed) {  // NOLINT(bugprone-branch-clone): the instructions differ
     asm volatile("ldmatrix.sync.aligned.m8n8.x4.trans.shared.b16 {%0,%1,%2,%3}, [%4];"
                  : "=r"(words.x), "=r"(words.y), "=r"(words.z), "=r"(words.w)
                  : "r"(shared_address(row))

@@ -176,7 +176,7 @@ class MmaSums {
     }
   }
 
-  float4 sums_[rows][columns] = {};
+  float4 sums_[rows][columns] = {};  // NOLINT(readability-identifier-naming): only subclasses see it
 };
 
 template <class Sums, bool Aligned, class T, class Rows>

@@ -30,7 +30,8 @@ Kernel in_sections(Execution& execution, const Launcher& launch, const Dimension
 }
 
 /// With `continues`, y[0] holds a total, which takes the place of x[0].
-void double_up(const Execution& execution, const Launcher& launch, const Element* x, Element* y, Element* spare, std::int64_t n, bool continues) {
+void double_up(const Execution& execution, const Launcher& launch, const Element* x, Element* y,
+               Element* spare, std::int64_t n, bool continues) {
   const std::int64_t rounds = std::max<std::int64_t>(1, std::bit_width(static_cast<std::uint64_t>(n - 1)));
   const auto buffer = [&](std::int64_t round) { return (rounds - round) % 2 == 1 ? y : spare; };
   const Dimensions grid = launch.covering(n);
@@ -40,7 +41,9 @@ void double_up(const Execution& execution, const Launcher& launch, const Element
     launch(launch.covering(1), y, buffer(-1), 1, n);
     x = buffer(-1);
   }
-  execution.repeat(rounds, [&](std::int64_t i) { launch(grid, i == 0 ? x : buffer(i - 1), buffer(i), n, std::int64_t{1} << i); });
+  execution.repeat(rounds, [&](std::int64_t i) {
+    launch(grid, i == 0 ? x : buffer(i - 1), buffer(i), n, std::int64_t{1} << i);
+  });
 }
 
 template <class Bind>
@@ -63,14 +66,19 @@ JitBinding make_jit_binding(const Problem& problem) {
 }
 
 JitBinding by_doubling(const Problem& problem) {
-  return binding_of(problem, "", [](Execution& execution, const Launcher& launch, const Dimensions& /*grid*/, const Element* x, Element* y, std::int64_t n) {
-  // A long list goes in thirds, which keeps the second buffer small. Each begins on the last total of the one before.
-  const std::int64_t apart = n < longest_whole_list ? n : (n / 192 + 1) * 64;
-  return [=, &execution, spare = execution.scratch<Element>(std::min(n, apart + 1))] {
-    for (std::int64_t begin = 0; begin == 0 || begin < n - 1; begin += apart)
-      double_up(execution, launch, x + begin, y + begin, spare, std::min(n - begin, apart + 1), begin > 0);
-  };
-}); }
+  return binding_of(problem, "",
+                    [](Execution& execution, const Launcher& launch, const Dimensions& /*grid*/,
+                       const Element* x, Element* y, std::int64_t n) {
+                      // A long list goes in thirds, which keeps the second buffer small. Each begins on the
+                      // last total of the one before.
+                      const std::int64_t apart = n < longest_whole_list ? n : (n / 192 + 1) * 64;
+                      return [=, &execution, spare = execution.scratch<Element>(std::min(n, apart + 1))] {
+                        for (std::int64_t begin = 0; begin == 0 || begin < n - 1; begin += apart)
+                          double_up(execution, launch, x + begin, y + begin, spare,
+                                    std::min(n - begin, apart + 1), begin > 0);
+                      };
+                    });
+}
 
 JitBinding in_one_pass(const Problem& problem) {
   return binding_of(problem, "",

@@ -86,7 +86,7 @@ inline void queue_piece(Streams& streams, int stream, const PinnedRoute& route, 
 
 /// The call that queues `work(streams)` and waits for it. The execution gets its timeline.
 template <class Work>
-Kernel on_streams(Execution& execution, int count, Work work) {
+Kernel on_streams(Execution& execution, int count, const Work& work) {
   const auto streams = std::make_shared<Streams>(count);
   const Kernel call = [=, own = stream_of(execution)] {
     cuda::check(cudaStreamSynchronize(own));  // The other streams would not wait for it.

@@ -2,6 +2,7 @@
 #include <QRegularExpression>
 #include <QSignalSpy>
 
+#include <fmt/ranges.h>
 #include "compute/engine/planner.hpp"
 #include "compute/engine/user_variants.hpp"
 #include "compute/formats/results_file.hpp"
@@ -10,7 +11,6 @@
 #include "tests/support/client_run.hpp"
 #include "tests/support/program.hpp"
 #include "tests/support/suite.hpp"
-#include <fmt/ranges.h>
 
 namespace gpulab::test {
 namespace {
