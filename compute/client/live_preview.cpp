@@ -52,7 +52,10 @@ LivePreview::LivePreview(Draft& draft, RunQueue& queue, Selection& selection)
     if (!awaited_ || record->run().request.workload != draft_.workload()->id) return;
     record_ = record;
     partial_ = partial;
-    if (!partial) thin_input(*record);
+    // A drag can begin before the first full preview. Only a thinned input has no path.
+    if (std::ranges::none_of(record->files, [](const auto& file) { return file.second.path.isEmpty(); }) ||
+        !partial)
+      thin_input(*record);
     emit changed();
   });
 }
