@@ -15,6 +15,19 @@ namespace {
 // Enough for seven variants. It is fixed, so that the pictures keep their size as the results come in.
 constexpr int least_results_height = 282;
 
+/// With the variants' titles in place of their ids, as the chart beside them has.
+std::vector<Reason> titled_reasons(const Record& record) {
+  const Run& run = record.run();
+  std::vector<Reason> why = reasons(run, record.environment);
+  for (const Measurement& m : run.measurements) {
+    const QRegularExpression id(QRegularExpression::escape(qt(run.label(m))) + "(?![\\w@-])");
+    for (Reason& reason : why)
+      reason.sentence =
+          qt(reason.sentence).replace(id, qt_format("“{}”", variant_title(run, m))).toStdString();
+  }
+  return why;
+}
+
 }  // namespace
 
 OverviewPage::OverviewPage(const Models& models) : Page(PageId::Overview, models) {
@@ -146,7 +159,7 @@ void OverviewPage::show_times(const Record& record) {
 
 void OverviewPage::show_why(const Record& record) {
   const Run& run = record.run();
-  std::vector<Reason> why = record.running ? std::vector<Reason>() : reasons(run, record.environment);
+  std::vector<Reason> why = record.running ? std::vector<Reason>() : titled_reasons(record);
   const WorkloadInfo* workload =
       find_by(models().client.workloads(), &WorkloadInfo::id, run.request.workload);
   const RecordedOutput* gpu = workload != nullptr && !record.running
@@ -164,8 +177,9 @@ void OverviewPage::show_why(const Record& record) {
   }
   if (why.empty() && !record.running && !run.measurements.empty() &&
       std::ranges::none_of(run.measurements, &Measurement::checked))
-    why.push_back({"No variant gave a result",
-                   fmt::format("{}: {}.", run.label(run.measurements[0]), run.measurements[0].reason)});
+    why.push_back(
+        {"No variant gave a result",
+         fmt::format("“{}”: {}.", variant_title(run, run.measurements[0]), run.measurements[0].reason)});
   if (why.empty() && !record.running && record.is_simulated())
     why.push_back(
         {"It ran in the simulator",
@@ -175,13 +189,6 @@ void OverviewPage::show_why(const Record& record) {
                       ? Reason{"Still measuring", "The reasons come when the last variant is in."}
                       : Reason{"Nothing got in the way",
                                "Roofline shows how near each variant comes to what its hardware can do."});
-  // The chart beside it has titles, not ids.
-  for (const Measurement& m : run.measurements) {
-    const QRegularExpression id(QRegularExpression::escape(qt(run.label(m))) + "(?![\\w@-])");
-    for (Reason& reason : why)
-      reason.sentence =
-          qt(reason.sentence).replace(id, qt_format("“{}”", variant_title(run, m))).toStdString();
-  }
   why_->show_reasons(why);
   const bool has_gpu =
       std::ranges::any_of(run.measurements, [](const Measurement& m) { return m.on_gpu() && m.timed(); });
