@@ -87,7 +87,7 @@ Request Draft::request() const {
 bool Draft::computes(const Request& other) const {
   if (!workload_ || other.workload != workload_->id) return false;
   const Request own = request();
-  const auto unswept = [&](Settings settings) {
+  const auto comparable = [&](Settings settings) {
     if (!other.group.sweep.empty()) settings.erase(other.group.sweep.key);
     // A slider that is back where it began has changed nothing.
     for (const Parameter& p : workload_->parameters) {
@@ -98,7 +98,7 @@ bool Draft::computes(const Request& other) const {
     return settings;
   };
   return preset_of(other, *workload_) == &preset() && own.input_hashes == other.input_hashes &&
-         unswept(own.settings) == unswept(whole_series(other).settings);
+         comparable(own.settings) == comparable(whole_series(other).settings);
 }
 
 std::vector<Draft::DeviceChoice> Draft::device_choices() const {
