@@ -20,7 +20,7 @@ def clocked(variant: str, call: Any) -> float:
     return on_host(call, 5) if variant.startswith("cpu/") else on_device(call)
 
 
-def conv2d(p: Parameters, variant: str, _clock: str) -> Timed:
+def conv2d(p: Parameters, variant: str) -> Timed:
     """The faster of the two memory layouts. It is spared the bias, which gpulab adds."""
     torch.backends.cudnn.benchmark = True
     torch.backends.cudnn.allow_tf32 = variant.endswith("tf32")
@@ -35,20 +35,17 @@ def conv2d(p: Parameters, variant: str, _clock: str) -> Timed:
     return "PyTorch on " + ("oneDNN" if variant.startswith("cpu/") else "cuDNN"), seconds
 
 
-def reduce(p: Parameters, variant: str, clock: str) -> Timed:
-    if clock == "end_to_end":
-        vector = on("cpu/", p["n"], dtype=torch.float64)
-        return "PyTorch", on_host(lambda: float(vector.cuda().sum()))
+def reduce(p: Parameters, variant: str) -> Timed:
     return "PyTorch", clocked(variant, on(variant, p["n"], dtype=torch.float64).sum)
 
 
-def axpy(p: Parameters, variant: str, _clock: str) -> Timed:
+def axpy(p: Parameters, variant: str) -> Timed:
     x = on(variant, p["n"], dtype=torch.float64)
     y, out = x.clone(), x.clone()
     return "PyTorch", clocked(variant, lambda: torch.add(y, x, alpha=p["a"], out=out))
 
 
-def mlp(p: Parameters, variant: str, _clock: str) -> Timed:
+def mlp(p: Parameters, variant: str) -> Timed:
     """With bias and ReLU fused. It is spared the softmax, and the conversion of its input."""
     torch.backends.cuda.matmul.allow_tf32 = variant.endswith("tf32")
     dtype = torch.bfloat16 if variant.endswith("bf16") else torch.float32
@@ -69,14 +66,14 @@ def mlp(p: Parameters, variant: str, _clock: str) -> Timed:
     return "PyTorch" + (", float32" if variant == "cuda/split" else ""), seconds
 
 
-def transfer(p: Parameters, variant: str, _clock: str) -> Timed:
+def transfer(p: Parameters, variant: str) -> Timed:
     host = on("cpu/", *p["shape"], dtype=torch.float64)
     source = host.pin_memory() if variant == "cuda/pinned" else host
     target = host.cuda()
     return "PyTorch", on_host(lambda: target.copy_(source))
 
 
-def matmul(p: Parameters, variant: str, _clock: str) -> Timed:
+def matmul(p: Parameters, variant: str) -> Timed:
     tf32 = variant == "cuda/mma" and p["dtype"] == "float32"
     torch.backends.cuda.matmul.allow_tf32 = tf32
     dtype = getattr(torch, p["dtype"])
@@ -85,7 +82,7 @@ def matmul(p: Parameters, variant: str, _clock: str) -> Timed:
     return name + (", TF32" if tf32 else ""), clocked(variant, lambda: torch.mm(a, b, out=c))
 
 
-def transpose(p: Parameters, variant: str, _clock: str) -> Timed:
+def transpose(p: Parameters, variant: str) -> Timed:
     x, y = on(variant, p["rows"], p["columns"]), on(variant, p["columns"], p["rows"])
     if variant.startswith("cuda/"):
         return "a plain copy", on_device(lambda: y.view(-1).copy_(x.view(-1)))
@@ -95,7 +92,7 @@ def transpose(p: Parameters, variant: str, _clock: str) -> Timed:
     return "OpenCV", on_host(lambda: cv2.transpose(x.numpy(), y.numpy()), 3)
 
 
-def histogram(p: Parameters, variant: str, _clock: str) -> Timed:
+def histogram(p: Parameters, variant: str) -> Timed:
     """On the GPU, the peer only reads the bytes and adds them up."""
     values = torch.randint(256, (p["n"],), dtype=torch.uint8, device=variant.split("/")[0])
     if variant.startswith("cuda/"):
@@ -107,18 +104,22 @@ def histogram(p: Parameters, variant: str, _clock: str) -> Timed:
     return "OpenCV", on_host(lambda: cv2.calcHist([rows], [0], None, [256], [0, 256]), 3)
 
 
-def scan(p: Parameters, variant: str, _clock: str) -> Timed:
+def scan(p: Parameters, variant: str) -> Timed:
     x, y = on(variant, p["n"]), on(variant, p["n"])
     return "PyTorch", clocked(variant, lambda: torch.cumsum(x, 0, out=y))
 
 
-def stencil(p: Parameters, variant: str, _clock: str) -> Timed:
+def stencil(p: Parameters, variant: str) -> Timed:
     """No kernel that takes one step for each trip through memory can beat a copy for each step."""
     plates = [on(variant, p["height"], p["width"]) for _ in range(2)]
-    return "a copy a step", on_device(lambda: [plates[i % 2].copy_(plates[1 - i % 2]) for i in range(p["steps"])], 5)
+
+    def copies() -> object:
+        return [plates[i % 2].copy_(plates[1 - i % 2]) for i in range(p["steps"])]
+
+    return "a copy a step", on_host(copies, 1) if variant.startswith("cpu/") else on_device(copies, 5)
 
 
-def hue(p: Parameters, variant: str, _clock: str) -> Timed:
+def hue(p: Parameters, variant: str) -> Timed:
     """On the GPU nothing can beat a copy. On the CPU, OpenCV's 8-bit HSV is fast, though levels off."""
     pixels = torch.randint(256, (p["batch"] * p["height"], p["width"], 3), dtype=torch.uint8)
     if variant.startswith("cuda/"):

@@ -35,7 +35,7 @@ if(GPULAB_WITH_CUDA)
   set_target_properties(gpulab_hopper PROPERTIES CUDA_ARCHITECTURES 90a-real UNITY_BUILD OFF)
   target_link_libraries(gpulab_workload_matmul PRIVATE gpulab_hopper)
   target_link_libraries(gpulab_workload_conv2d PRIVATE gpulab_hopper)
-  target_link_libraries(gpulab_workload_mlp PRIVATE gpulab_workload_matmul)
+  target_link_libraries(gpulab_workload_mlp PRIVATE gpulab_workload_matmul gpulab_hopper)
 endif()
 
 # A lesson sets it against a kernel without fused multiply-adds, and ARM compilers fuse unless told not to.

@@ -1,6 +1,7 @@
 #include "compute/backends/cuda/runtime.hpp"
 
 #include <fmt/format.h>
+#include <cmath>
 
 namespace gpulab::cuda {
 
@@ -32,6 +33,12 @@ Event make_event(unsigned flags) {
   cudaEvent_t event = nullptr;
   check(cudaEventCreateWithFlags(&event, flags));
   return Event(event);
+}
+
+double seconds_between(const Event& first, const Event& second) {
+  float milliseconds = 0;
+  check(cudaEventElapsedTime(&milliseconds, first.get(), second.get()));
+  return std::round(1e6 * milliseconds) / 1e9;
 }
 
 DeviceMemory allocate_device(std::size_t bytes) {

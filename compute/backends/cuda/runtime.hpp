@@ -37,6 +37,8 @@ using PinnedMemory = std::unique_ptr<std::byte, Release<cudaFreeHost>>;
 
 Stream make_stream();
 Event make_event(unsigned flags = cudaEventDisableTiming);
+/// To the nanosecond: events tick far more coarsely, and files stay short.
+double seconds_between(const Event& first, const Event& second);
 DeviceMemory allocate_device(std::size_t bytes);
 PinnedMemory allocate_pinned(std::size_t bytes);
 

@@ -92,9 +92,7 @@ double Timer::sample(const Kernel& kernel, Cache cache) {
   release();
   check(cudaGetLastError());
   check(cudaEventSynchronize(stop_.get()));
-  float milliseconds = 0;
-  check(cudaEventElapsedTime(&milliseconds, start_.get(), stop_.get()));
-  return std::round(1e6 * milliseconds) / 1e9;  // Events tick far more coarsely, and files stay short.
+  return seconds_between(start_, stop_);
 }
 
 void Timer::flush() {

@@ -41,8 +41,13 @@ class Barrier {
   [[maybe_unused]] std::uint64_t state_;
 };
 
+/// It orders no memory, which would take a microsecond.
 __device__ inline void synchronize_cluster() {
-  asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" ::: "memory");
+  asm volatile("barrier.cluster.arrive.relaxed; barrier.cluster.wait;" ::: "memory");
+}
+
+__device__ inline void prefetch(const CUtensorMap& map) {
+  asm volatile("prefetch.tensormap [%0];" ::"l"(&map));
 }
 
 /// The tile of `map` at that corner, with zeros past the matrix's edges.
@@ -61,6 +66,19 @@ __device__ inline void load_tile_for_both(void* shared, const CUtensorMap& map, 
       "cp.async.bulk.tensor.2d.shared::cluster.global.mbarrier::complete_tx::bytes.multicast::cluster [%0], "
       "[%1, {%2, %3}], [%4], %5;" ::"r"(shared_address(shared)),
       "l"(&map), "r"(column), "r"(row), "r"(shared_address(&done)), "h"(std::uint16_t{3})
+      : "memory");
+}
+
+/// A pixel in each line: `channel` and those after it, `down` and `across` from the corner of one window
+/// after another. The copy engine steps through the windows, and puts zeros for the padding.
+__device__ inline void load_windows(void* shared, const CUtensorMap& map, int3 first_corner, int down,
+                                    int across, int channel, Barrier& done) {
+  asm volatile(
+      "cp.async.bulk.tensor.4d.shared::cluster.global.im2col.mbarrier::complete_tx::bytes [%0], "
+      "[%1, {%2, %3, %4, %5}], [%6], {%7, %8};" ::"r"(shared_address(shared)),
+      "l"(&map), "r"(channel), "r"(first_corner.x), "r"(first_corner.y), "r"(first_corner.z),
+      "r"(shared_address(&done)), "h"(static_cast<std::uint16_t>(across)),
+      "h"(static_cast<std::uint16_t>(down))
       : "memory");
 }
 
@@ -147,6 +165,15 @@ __device__ inline void wgmma(float (&sums)[128], std::uint64_t a, std::uint64_t 
       : "l"(a), "l"(b), "r"(int{keep}));
 }
 
+/// The same for 128 columns.
+__device__ inline void wgmma(float (&sums)[64], std::uint64_t a, std::uint64_t b, bool keep) {
+  asm volatile(
+      "{ .reg .pred keep; setp.ne.b32 keep, %66, 0; wgmma.mma_async.sync.aligned.m64n128k16.f32.bf16.bf16 "
+      "{" GPULAB_SIXTY "%60,%61,%62,%63}, %64, %65, keep, 1, 1, 0, 1; }"
+      : GPULAB_64(0)
+      : "l"(a), "l"(b), "r"(int{keep}));
+}
+
 /// sums[64, 128] += a[64, 16] b[16, 128], in float16, with a in registers.
 __device__ inline void wgmma(float (&sums)[64], float4 a, std::uint64_t b, bool keep) {
   asm volatile(
@@ -185,10 +212,9 @@ __device__ void wgmma(float4 (&fours)[Count], float4 a, std::uint64_t b, bool ke
 #undef GPULAB_SIXTY
 
 /// sums += the products of `Steps` pairs of TF32 parts, at float32's accuracy: see mma.cuh. `b(step, low)`
-/// describes a right factor, and `meanwhile` runs while the tensor cores work.
-template <int Steps, int Count, class Describe, class Meanwhile>
-__device__ void add_exactly(float4 (&sums)[Count], const Tf32Parts<float4>* a, Describe b,
-                            Meanwhile meanwhile) {
+/// describes a right factor.
+template <int Steps, int Count, class Describe>
+__device__ void add_exactly(float4 (&sums)[Count], const Tf32Parts<float4>* a, Describe b) {
   float4 terms[Count];
   begin_products();
 #pragma unroll
@@ -199,7 +225,6 @@ __device__ void add_exactly(float4 (&sums)[Count], const Tf32Parts<float4>* a, D
 #pragma unroll
   for (int step = 0; step < Steps; ++step) wgmma(terms, a[step].high, b(step, false), true);
   group_products();
-  meanwhile();
   finish_products_but<0>();
   settle(terms);
 #pragma unroll

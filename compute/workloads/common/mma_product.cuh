@@ -67,7 +67,7 @@ template <class T, class Shape>
 class MmaSums {
  public:
   using Tile = Shape;
-  static constexpr int resident_blocks = 1;
+
   // The 8 puts a column of b in all banks.
   using Slice = MmaSlice<T, Tile::rows, T[8 * Wide<T>::count][Tile::columns + 8]>;
 
@@ -83,11 +83,7 @@ class MmaSums {
                                    depth + row + i < p.depth ? p.n - first_column - column : 0);
   }
 
-  __device__ static void show_copies() {}
-
-  template <class Fetch>
-  __device__ void add(Slice& slice, Fetch fetch_another) {
-    fetch_another();
+  __device__ void add(Slice& slice) {
 #pragma unroll
     for (int step = 0; step < 4; ++step) {
       float2 b[columns];
@@ -180,8 +176,7 @@ class MmaSums {
 };
 
 template <class Sums, bool Aligned, class T, class Rows>
-__global__ void __launch_bounds__(Sums::Tile::threads, Sums::resident_blocks)
-    multiply_in_slices(MmaProduct<T> p, Rows rows) {
+__global__ void __launch_bounds__(Sums::Tile::threads, 1) multiply_in_slices(MmaProduct<T> p, Rows rows) {
   using Tile = typename Sums::Tile;
   using Slice = typename Sums::Slice;
   extern __shared__ __align__(1024) float4 mma_memory[];
@@ -221,9 +216,10 @@ __global__ void __launch_bounds__(Sums::Tile::threads, Sums::resident_blocks)
   const int count = p.runs * ((p.depth + Slice::depth - 1) / Slice::depth);
   for (int done = 0, stage = 0, spare = Tile::stages - 1; done < count; ++done) {
     finish_groups_but<Tile::stages - 2>();
-    Sums::show_copies();
+
     __syncthreads();  // This slice is whole, and the one before is used up.
-    sums.add(slices[stage], [&] { fetch(slices[spare]); });
+    fetch(slices[spare]);
+    sums.add(slices[stage]);
     spare = stage;
     stage = stage + 1 == Tile::stages ? 0 : stage + 1;
   }

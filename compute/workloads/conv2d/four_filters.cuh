@@ -15,10 +15,13 @@ __device__ int filter_at(int place, bool aligned) {
   return aligned ? place : place - within + within / 4 + within % 4 * Sharers;
 }
 
-/// `out` is for the first of the four. From there on, the pixel has `filters` more.
-template <bool Aligned, int Sharers>
+/// `out` is for the first of the four. From there on, the pixel has `filters` more. `Streaming` stores leave
+/// L2 first, which helps a kernel that is limited by them.
+template <bool Aligned, int Sharers, bool Streaming = false>
 __device__ void store_four(float* out, const float (&values)[4], int filters) {
-  if constexpr (Aligned) {
+  if constexpr (Aligned && Streaming) {
+    __stcs(reinterpret_cast<float4*>(out), {values[0], values[1], values[2], values[3]});
+  } else if constexpr (Aligned) {
     *reinterpret_cast<float4*>(out) = {values[0], values[1], values[2], values[3]};
   } else {
     out = opaque(out);

@@ -74,9 +74,9 @@ class WarpOfSums {
   __device__ void write(const Layer& layer, const Tile& tile, int first_filter, const float4* bias) const {
 #pragma unroll
     for (int j = 0; j < 4; j += 2) {
-      const Writer<Aligned, sharers> writer(layer, tile, first_row(), column(),
-                                            first_filter + filter_at<sharers>(8 * j + 4 * member(), Aligned),
-                                            bias[2 * j + member()]);
+      const Writer<Aligned, sharers, !Product::split> writer(
+          layer, tile, first_row(), column(),
+          first_filter + filter_at<sharers>(8 * j + 4 * member(), Aligned), bias[2 * j + member()]);
 #pragma unroll
       for (int i = 0; i < warp_rows; ++i) {
         const float4 a = sums_[i][j];

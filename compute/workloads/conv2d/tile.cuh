@@ -44,17 +44,23 @@ struct alignas(16) Plane {
   float2 spare[12];
 };
 
-/// A thread looks after one column of every plane, and every fifth row of it.
+// A thread looks after one column of every plane, and every fifth row of it.
+inline constexpr int own_rows_apart = tile_threads / patch_side;
+
+__device__ inline bool has_own_pairs(const Pass& pass) {
+  return threadIdx.x / patch_side < own_rows_apart &&
+         static_cast<int>(threadIdx.x % patch_side) < tile_side + pass.columns - 1;
+}
+
 template <class Visit>
 __device__ void for_own_pairs(Plane* patch, const Pass& pass, Visit visit) {
-  constexpr int rows_apart = tile_threads / patch_side;
   const int column = static_cast<int>(threadIdx.x % patch_side);
   const int first_row = static_cast<int>(threadIdx.x / patch_side);
-  if (first_row >= rows_apart || column >= tile_side + pass.columns - 1) return;
+  if (!has_own_pairs(pass)) return;
   float2* pair = &patch->pairs[first_row][column];
 #pragma unroll 1
   for (int row = first_row; row < half_side + pass.rows - 1;
-       row += rows_apart, pair += rows_apart * patch_side) {
+       row += own_rows_apart, pair += own_rows_apart * patch_side) {
 #pragma unroll
     for (int c = 0; c < most_pass_channels; ++c) {
       if (c == pass.channels) break;
@@ -77,7 +83,7 @@ __device__ inline void fetch_patch(Plane* patch, const Layer& layer, const Pass&
 }
 
 /// Adds the bias to a thread's four sums of a pixel and writes them, as far as they exist.
-template <bool Aligned, int Sharers>
+template <bool Aligned, int Sharers, bool Streaming = false>
 class Writer {
  public:
   __device__ Writer(const Layer& layer, const Tile& tile, int row, int column, int filter, float4 bias)
@@ -97,7 +103,7 @@ class Writer {
     if (down >= rows_ || across >= columns_) return;
     float* out = first_ + down * row_pitch_ + across * pixel_pitch_;
     const float values[4] = {sums.x + bias_.x, sums.y + bias_.y, sums.z + bias_.z, sums.w + bias_.w};
-    store_four<Aligned, Sharers>(out, values, filters_);
+    store_four<Aligned, Sharers, Streaming>(out, values, filters_);
   }
 
  private:

@@ -14,7 +14,7 @@
 //   add, write      one pass, and the end
 #pragma once
 
-#include "compute/harness/launch.cuh"
+#include "compute/workloads/common/dependent_launch.cuh"
 #include "compute/workloads/conv2d/stages.hpp"
 #include "compute/workloads/conv2d/tile.cuh"
 
@@ -41,6 +41,7 @@ struct Schedule {
 
 template <class Sums>
 __global__ void pack_weights(Layer layer, Schedule schedule) {
+  let_next_kernel_start();
   const int slot = static_cast<int>(global_thread() % schedule.pitch);
   const int number = static_cast<int>(global_thread() / schedule.pitch);
   if (number >= schedule.count) return;
@@ -55,6 +56,31 @@ __global__ void pack_weights(Layer layer, Schedule schedule) {
   const bool real = w.channel < pass.channels && filter < layer.filters;
   schedule.weights(blockIdx.y, number)[slot] =
       real ? Sums::packed(layer.w[tap * layer.filters + filter], slot) : 0;
+}
+
+/// All are loaded before the first is stored, so that the loads wait together.
+template <class Sums>
+__device__ void round_own_pairs(Plane* patch, const Pass& pass) {
+  constexpr int most_rows = (half_side + most_pass_side - 2) / own_rows_apart + 1;
+  const int column = static_cast<int>(threadIdx.x % patch_side);
+  const int first_row = static_cast<int>(threadIdx.x / patch_side);
+  if (!has_own_pairs(pass)) return;
+  float2 pairs[most_pass_channels][most_rows];
+#pragma unroll
+  for (int stores = 0; stores < 2; ++stores) {
+#pragma unroll
+    for (int i = 0; i < most_pass_channels * most_rows; ++i) {
+      const int row = first_row + i % most_rows * own_rows_apart;
+      if (i / most_rows >= pass.channels || row >= half_side + pass.rows - 1) continue;
+      float2& held = pairs[i / most_rows][i % most_rows];
+      float2& shared = patch[i / most_rows].pairs[row][column];
+      if (stores == 1) {
+        shared = {Sums::round(held.x), Sums::round(held.y)};
+      } else {
+        held = shared;
+      }
+    }
+  }
 }
 
 template <class Sums>
@@ -73,7 +99,6 @@ __global__ void __launch_bounds__(tile_threads, Sums::resident_blocks)
   Tile tile = Tile::number(blockIdx.x, layer);
   Pass pass = schedule.passes[0];
   fetch_patch(patch, layer, pass, tile);
-  fetch_weights(0);
   __shared__ float4 bias[Sums::filters / 4];
   const int first_filter = static_cast<int>(blockIdx.y) * Sums::filters;
   if (const int i = static_cast<int>(threadIdx.x); i < Sums::filters) {
@@ -81,6 +106,8 @@ __global__ void __launch_bounds__(tile_threads, Sums::resident_blocks)
     reinterpret_cast<float*>(bias)[i] = filter < layer.filters ? layer.b[filter] : 0;
   }
   Sums::begin();
+  await_previous_kernel();
+  fetch_weights(0);
   for (; tile.image < layer.batch; tile = tile.plus(schedule.step, layer)) {
     Sums sums{};
     for (int number = 1; number <= schedule.count; ++number) {
@@ -88,10 +115,7 @@ __global__ void __launch_bounds__(tile_threads, Sums::resident_blocks)
       const Pass next_pass = schedule.count == 1 ? pass : schedule.passes[last ? 0 : number];
       const Tile next_tile = last ? tile.plus(schedule.step, layer) : tile;
       finish_copies();
-      if (Sums::rounds)
-        for_own_pairs(patch, pass, [](float2& pair, int /*row*/, int /*channel*/) {
-          pair = {Sums::round(pair.x), Sums::round(pair.y)};
-        });
+      if constexpr (Sums::rounds) round_own_pairs<Sums>(patch, pass);
       Sums::show_copies();
       __syncthreads();  // This patch is whole, and the other one is used up.
       if (next_tile.image < layer.batch) fetch_patch(next_patch, layer, next_pass, next_tile);
@@ -133,9 +157,12 @@ Kernel in_tiles(Execution& execution, const Layer& layer) {
   const std::int64_t slots = std::ssize(passes) * pitch;
   const Schedule schedule{execution.constant(passes), static_cast<int>(passes.size()),
                           execution.scratch<float>(groups * slots), pitch, Tile::number(grid.x, layer)};
-  return [=, stream = stream_of(execution)] {
+  cudaStream_t stream = stream_of(execution);
+  const cudaLaunchConfig_t launch{
+      grid, dim3(tile_threads), static_cast<std::size_t>(shared_bytes), stream, nullptr, 0};
+  return [=, convolve = dependent_launch(convolve_tiles<Sums>, launch, layer, schedule)] {
     pack_weights<Sums><<<dim3(blocks_for(slots, 128), groups), 128, 0, stream>>>(layer, schedule);
-    convolve_tiles<Sums><<<grid, tile_threads, shared_bytes, stream>>>(layer, schedule);
+    convolve();
   };
 }
 

@@ -1,6 +1,6 @@
 // Hue on the GPU, step 3 of 3: as fast as a copy.
-// Steps 1 and 2 moved one byte for each instruction, and branched. Here memory moves 16 bytes at a time,
-// a thread turns 16 byte pixels (or 4 float ones) in registers, and the formula of slide.hpp
+// Steps 1 and 2 moved one byte for each instruction, and branched. Here memory moves 8 or 16 bytes at a time,
+// a thread turns 8 byte pixels (or 4 float ones) in registers, and the formula of slide.hpp
 // needs no branch.
 #include <array>
 
@@ -15,11 +15,15 @@ namespace {
 constexpr int block_threads = 128;
 constexpr int warp_threads = 32;
 
-// Three 16-byte vectors are the smallest run of vectors that holds whole pixels.
-constexpr int thread_words = 12;
+// Three vectors are the smallest run of vectors that holds whole pixels. Bytes take the shorter vector: the
+// less a thread has to compute, the sooner the last one is done once its pixels have come.
+template <class Element>
+using Vector = std::conditional_t<sizeof(Element) == 1, uint2, uint4>;
 constexpr int warp_vectors = 3 * warp_threads;
 template <class Element>
-constexpr int warp_pixels = warp_threads * sizeof(uint4) / sizeof(Element);
+constexpr int thread_words = 3 * sizeof(Vector<Element>) / 4;
+template <class Element>
+constexpr int warp_pixels = warp_threads * sizeof(Vector<Element>) / sizeof(Element);
 
 // Known when compiling, so it costs nothing.
 template <int Thirds>
@@ -78,9 +82,9 @@ __device__ Rgb<unsigned> slide_levels(Rgb<float> c, float sectors) {
 
 template <int Thirds>
 __device__ void turn_words(unsigned* words, float sectors, std::uint8_t /*element*/) {
-  unsigned levels[4 * thread_words];
+  unsigned levels[4 * thread_words<std::uint8_t>];
 #pragma unroll
-  for (int i = 0; i < 4 * thread_words; i += 3) {
+  for (int i = 0; i < 4 * thread_words<std::uint8_t>; i += 3) {
     const Rgb<unsigned> c = slide_levels(
         relabel<Thirds>({raised_level(words, i), raised_level(words, i + 1), raised_level(words, i + 2)}),
         sectors);
@@ -89,7 +93,7 @@ __device__ void turn_words(unsigned* words, float sectors, std::uint8_t /*elemen
     levels[i + 2] = c.b;
   }
 #pragma unroll
-  for (int i = 0; i < 4 * thread_words; i += 4) {
+  for (int i = 0; i < 4 * thread_words<std::uint8_t>; i += 4) {
     words[i / 4] = __byte_perm(__byte_perm(levels[i], levels[i + 1], 0x40),
                                __byte_perm(levels[i + 2], levels[i + 3], 0x40), 0x5410);
   }
@@ -98,7 +102,7 @@ __device__ void turn_words(unsigned* words, float sectors, std::uint8_t /*elemen
 template <int Thirds>
 __device__ void turn_words(unsigned* words, float sectors, float /*element*/) {
 #pragma unroll
-  for (int i = 0; i < thread_words; i += 3) {
+  for (int i = 0; i < thread_words<float>; i += 3) {
     Rgb<float> c{__uint_as_float(words[i]), __uint_as_float(words[i + 1]), __uint_as_float(words[i + 2])};
     if (has_hue(c)) c = slide_floats(relabel<Thirds>(c), sectors);
     words[i] = __float_as_uint(c.r);
@@ -113,8 +117,8 @@ template <int Thirds, class Element>
 __global__ void __launch_bounds__(block_threads)
     turn_tiles(const Element* __restrict__ in, Element* __restrict__ out, std::int64_t pixels,
                float sectors) {
-  __shared__ uint4 tiles[block_threads / warp_threads][warp_vectors];
-  uint4* tile = tiles[threadIdx.x / warp_threads];
+  __shared__ Vector<Element> tiles[block_threads / warp_threads][warp_vectors];
+  Vector<Element>* tile = tiles[threadIdx.x / warp_threads];
   const int lane = static_cast<int>(threadIdx.x % warp_threads);
   const std::int64_t first_pixel = global_thread() / warp_threads * warp_pixels<Element>;
   if (first_pixel >= pixels) return;
@@ -129,7 +133,7 @@ __global__ void __launch_bounds__(block_threads)
   if (whole) {
 #pragma unroll
     for (int i = 0; i < warp_vectors; i += warp_threads)
-      tile[i + lane] = reinterpret_cast<const uint4*>(in)[i + lane];
+      tile[i + lane] = reinterpret_cast<const Vector<Element>*>(in)[i + lane];
   } else {
     // Unrolled, so that the reads wait together. One after another, they would outlast all other tiles.
 #pragma unroll
@@ -138,8 +142,8 @@ __global__ void __launch_bounds__(block_threads)
   }
   __syncwarp();
 
-  uint4* own = &tile[std::ptrdiff_t{3} * lane];
-  uint4 vectors[3] = {own[0], own[1], own[2]};
+  Vector<Element>* own = &tile[std::ptrdiff_t{3} * lane];
+  Vector<Element> vectors[3] = {own[0], own[1], own[2]};
   turn_words<Thirds>(reinterpret_cast<unsigned*>(vectors), sectors, Element{});
 #pragma unroll
   for (int i = 0; i < 3; ++i) own[i] = vectors[i];
@@ -148,7 +152,7 @@ __global__ void __launch_bounds__(block_threads)
   if (whole) {
 #pragma unroll
     for (int i = 0; i < warp_vectors; i += warp_threads)
-      reinterpret_cast<uint4*>(out)[i + lane] = tile[i + lane];
+      __stcs(reinterpret_cast<Vector<Element>*>(out) + i + lane, tile[i + lane]);
   } else {
     for (int i = lane; i < elements_left; i += warp_threads) out[i] = tile_elements[i];
   }

@@ -1,12 +1,15 @@
 // The matrix product with float32's accuracy, on Hopper's float16 tensor cores.
 // A float is the sum of two float16 parts, a high one and a low one, to 22 bits or more. So a b =
 // low(a) high(b) + high(a) low(b) + high(a) high(b), less a term too small to matter. float16 has little
-// range, so each row of a and each column of b is first scaled by a power of two. All this is in the time.
-// The product's kernel is in "compute/workloads/common/wgmma_product.cu".
-#include <cuda_fp16.h>
+// range, so each column of b, and each 32 values along a row of a, are first scaled by a power of two. b is
+// split here, and a in the product's registers. All this is in the time. The product's kernel is in
+// "compute/workloads/common/wgmma_product.cu".
 
+#include <cuda/atomic>
+#include <utility>
+#include "compute/workloads/common/parts.cuh"
 #include "compute/workloads/common/split.hpp"
-#include "compute/workloads/matmul/padded.cuh"
+#include "compute/workloads/matmul/on_hopper.cuh"
 #include "compute/workloads/matmul/range.hpp"
 
 namespace gpulab::matmul {
@@ -24,95 +27,75 @@ __device__ float4 load4(const float* row, int length, int column) {
   return {at(0), at(1), at(2), at(3)};
 }
 
-/// Dividing by this power of two takes `largest` to just under 2^15. It stays within what a float can hold.
-__device__ int exponent_for(float largest) {
-  return max((__float_as_int(largest) >> 23) - 127 - 14, -126);
-}
+struct Columns {
+  const float* b;
+  int k, n;
+  __half* parts;
+  int padded_k, pitch;
+  /// These three start from zero.
+  float* powers;
+  unsigned* blocks_begun;
+  unsigned* blocks_done;
+};
 
-__device__ float divisor_inverse(int exponent) {
-  return __int_as_float((127 - exponent) << 23);
-}
-
-/// The low parts go `apart` after the high ones.
-__device__ void store_parts(__half* high, std::int64_t apart, float4 values) {
-  struct alignas(8) Four {
-    __half2 first, second;
-  };
-  const Four highs{__floats2half2_rn(values.x, values.y), __floats2half2_rn(values.z, values.w)};
-  *reinterpret_cast<Four*>(high) = highs;
-  *reinterpret_cast<Four*>(high + apart) = {
-      __floats2half2_rn(values.x - __low2float(highs.first), values.y - __high2float(highs.first)),
-      __floats2half2_rn(values.z - __low2float(highs.second), values.w - __high2float(highs.second))};
-}
-
-/// A block for each row, which its second reading finds in the cache.
-__global__ void split_rows(const float* __restrict__ a, int k, __half* __restrict__ parts, int padded_k,
-                           int* exponents) {
-  __shared__ int largest_bits[block_threads / 32];
-  a += std::int64_t{blockIdx.x} * k;
-  parts += std::int64_t{blockIdx.x} * 2 * padded_k;
-  float largest = 0;
-#pragma unroll 4
-  for (int i = 4 * static_cast<int>(threadIdx.x); i < k; i += 4 * block_threads) {
-    const float4 v = load4(a, k, i);
-    largest = fmaxf(fmaxf(largest, fmaxf(fabsf(v.x), fabsf(v.y))), fmaxf(fabsf(v.z), fabsf(v.w)));
-  }
-  for (int apart = 16; apart > 0; apart /= 2) largest = fmaxf(largest, __shfl_xor_sync(~0U, largest, apart));
-  if (threadIdx.x % 32 == 0) largest_bits[threadIdx.x / 32] = __float_as_int(largest);
-  __syncthreads();
-  for (const int bits : largest_bits) largest = fmaxf(largest, __int_as_float(bits));
-  if (threadIdx.x == 0) exponents[blockIdx.x] = exponent_for(largest);
-  const float scale = divisor_inverse(exponent_for(largest));
-#pragma unroll 4
-  for (int i = 4 * static_cast<int>(threadIdx.x); i < padded_k; i += 4 * block_threads) {
-    const float4 v = load4(a, k, i);
-    store_parts(parts + i + i / run_of_parts * run_of_parts, run_of_parts,
-                {v.x * scale, v.y * scale, v.z * scale, v.w * scale});
-  }
-}
-
-// For b, a block takes 64 rows of 128 columns.
-
-__global__ void find_column_exponents(const float* __restrict__ b, int k, int n, int* exponents) {
-  __shared__ float4 by_warp[block_threads / 32][32];
-  const int column = static_cast<int>(blockIdx.x * 128 + threadIdx.x % 32 * 4);
-  float4 largest{};
-#pragma unroll
-  for (int i = 0; i < rows_a_block; i += block_threads / 32) {
-    const int row = min(static_cast<int>(blockIdx.y * rows_a_block + threadIdx.x / 32) + i, k - 1);
-    const float4 v = load4(b + std::int64_t{row} * n, n, column);
-    largest = {fmaxf(largest.x, fabsf(v.x)), fmaxf(largest.y, fabsf(v.y)), fmaxf(largest.z, fabsf(v.z)),
-               fmaxf(largest.w, fabsf(v.w))};
-  }
-  by_warp[threadIdx.x / 32][threadIdx.x % 32] = largest;
-  __syncthreads();
-  if (threadIdx.x >= 128) return;
-  float all = 0;
-  for (const auto& warp : by_warp) all = fmaxf(all, reinterpret_cast<const float*>(warp)[threadIdx.x]);
-  atomicMax(exponents + blockIdx.x * 128 + threadIdx.x, exponent_for(all));
-}
-
-/// From the last rows up, since those are still in L2.
-__global__ void split_columns(const float* __restrict__ b, int k, int n, __half* __restrict__ parts,
-                              int padded_k, int pitch, const int* exponents) {
-  const int column = static_cast<int>(blockIdx.x * 128 + threadIdx.x % 32 * 4);
-  if (column >= n) return;
-  const int4 e = *reinterpret_cast<const int4*>(exponents + column);
-  const int top = static_cast<int>((gridDim.y - 1 - blockIdx.y) * rows_a_block + threadIdx.x / 32);
+/// A block takes 64 rows of a strip of 128 columns. With `Finds` it raises the columns' powers to its own,
+/// and with `Splits` it writes the parts. To do both, it waits for the strip's other blocks, which must all
+/// fit the GPU.
+template <bool Finds, bool Splits>
+__global__ void __launch_bounds__(block_threads, 4) split_columns(Columns c) {
   constexpr int warps = block_threads / 32;
+  __shared__ float4 by_warp[warps][32];
+  __shared__ unsigned number;
+  // Numbered as they begin, so that none waits for a strip that has no room.
+  if (threadIdx.x == 0) number = Finds && Splits ? atomicAdd(c.blocks_begun, 1) : blockIdx.x;
+  __syncthreads();
+  const unsigned down = (c.k - 1) / rows_a_block + 1;
+  const unsigned strip = number / down;
+  const int column = static_cast<int>(strip * 128 + threadIdx.x % 32 * 4);
+  const int top = static_cast<int>(number % down * rows_a_block + threadIdx.x / 32);
   float4 values[rows_a_block / warps];
 #pragma unroll
   for (int i = 0; i < rows_a_block / warps; ++i)
-    values[i] = top + warps * i < k ? load4(b + std::int64_t{top + warps * i} * n, n, column) : float4{};
+    values[i] =
+        top + warps * i < c.k ? load4(c.b + std::int64_t{top + warps * i} * c.n, c.n, column) : float4{};
+
+  if constexpr (Finds) {
+    float4 largest{};
+    for (const float4& v : values)
+      largest = {fmaxf(largest.x, fabsf(v.x)), fmaxf(largest.y, fabsf(v.y)), fmaxf(largest.z, fabsf(v.z)),
+                 fmaxf(largest.w, fabsf(v.w))};
+    by_warp[threadIdx.x / 32][threadIdx.x % 32] = largest;
+    __syncthreads();
+    if (threadIdx.x < 128) {
+      float all = 0;
+      for (const auto& warp : by_warp) all = fmaxf(all, reinterpret_cast<const float*>(warp)[threadIdx.x]);
+      // Positive floats are in the order of their bits.
+      atomicMax(reinterpret_cast<int*>(c.powers) + strip * 128 + threadIdx.x,
+                __float_as_int(leading_power(all, 0x1p-112F)));
+    }
+  }
+  if constexpr (Finds && Splits) {
+    __syncthreads();
+    if (threadIdx.x == 0) {
+      const ::cuda::atomic_ref<unsigned, ::cuda::thread_scope_device> done(c.blocks_done[strip]);
+      done.fetch_add(1, ::cuda::memory_order_release);
+      while (done.load(::cuda::memory_order_acquire) < down) __nanosleep(100);
+    }
+    __syncthreads();
+  }
+  if (!Splits || column >= c.n) return;
+  const float4 power = __ldcg(reinterpret_cast<const float4*>(c.powers + column));
+  struct alignas(8) Four {
+    __half2 first, second;
+  };
 #pragma unroll
   for (int i = 0; i < rows_a_block / warps; ++i) {
-    const std::int64_t row = top + warps * i;
-    const float4 v = values[i];
-    if (row < padded_k)
-      store_parts(parts + (row + row / run_of_parts * run_of_parts) * pitch + column,
-                  std::int64_t{run_of_parts} * pitch,
-                  {v.x * divisor_inverse(e.x), v.y * divisor_inverse(e.y), v.z * divisor_inverse(e.z),
-                   v.w * divisor_inverse(e.w)});
+    if (top + warps * i >= c.padded_k) break;
+    const Fp16Parts first(values[i].x * scale_for(power.x), values[i].y * scale_for(power.y));
+    const Fp16Parts second(values[i].z * scale_for(power.z), values[i].w * scale_for(power.w));
+    __half* high = c.parts + hopper::row_of_parts(top + warps * i) * c.pitch + column;
+    *reinterpret_cast<Four*>(high) = {first.high, second.high};
+    *reinterpret_cast<Four*>(high + std::int64_t{run_of_parts} * c.pitch) = {first.low, second.low};
   }
 }
 
@@ -124,35 +107,29 @@ Kernel cuda_split(Execution& execution) {
   if (s.dtype != DType::Float32)
     throw Unsupported("it declines bfloat16, which needs no splitting: see cuda/wgmma");
   require_long_sums(s.k);
-  if (s.k > 1024 && s.m * s.n < 1 << 20)
-    throw Unsupported(
-        "it declines sums of over 1,024 terms for a result of under 2^20 elements: a library cuts those into "
-        "pieces, which is more exact");
+
   require_range_of_parts(s, execution.host_input("a").data<float>(), execution.host_input("b").data<float>());
   const int k = static_cast<int>(s.k), padded_k = static_cast<int>(round_up(s.k, run_of_parts));
   const int n = static_cast<int>(s.n), pitch = static_cast<int>(round_up(s.n, 64));
-  const dim3 over_b(blocks_for(n, 128), blocks_for(k, rows_a_block));
-  auto* a_parts = execution.scratch<__half>(s.m * 2 * padded_k);
-  auto* b_parts = execution.scratch<__half>(std::int64_t{2} * padded_k * pitch);
-  auto* of_rows = execution.scratch<int>(s.m);
-  auto* of_columns = execution.scratch<int>(round_up(n, 128));
-  const Kernel split = [=, a = execution.input<float>("a"), b = execution.input<float>("b"),
-                        stream = stream_of(execution)] {
-    // Bytes of 0x80 make a number below every exponent.
-    cuda::check(cudaMemsetAsync(of_columns, 0x80, round_up(n, 128) * sizeof(int), stream));
-    find_column_exponents<<<over_b, block_threads, 0, stream>>>(b, k, n, of_columns);
-    split_columns<<<over_b, block_threads, 0, stream>>>(b, k, n, b_parts, padded_k, pitch, of_columns);
-    split_rows<<<s.m, block_threads, 0, stream>>>(a, k, a_parts, padded_k, of_rows);
-  };
+  const unsigned strips = blocks_for(n, 128), down = blocks_for(k, rows_a_block);
   const std::int64_t depth = std::int64_t{2} * padded_k;
-  return multiply_after<float>(execution, {split},
-                               {hopper::Form::Fp16Parts,
-                                hopper::Form::Float32,
-                                {a_parts, s.m, depth, depth},
-                                {b_parts, depth, n, pitch},
-                                {},
-                                of_rows,
-                                of_columns});
+  const std::int64_t zeros = std::int64_t{129} * strips + 1;
+  auto* powers = execution.scratch<float>(zeros);
+  auto* counts = reinterpret_cast<unsigned*>(powers + std::int64_t{128} * strips);
+  auto* parts = execution.scratch<__half>(depth * pitch);
+  const Columns columns{
+      execution.input<float>("b"), k, n, parts, padded_k, pitch, powers, counts, counts + 1};
+  Steps steps(execution);
+  const hopper::Matrix a = steps.factor<float, float>("a", s.m, s.k);
+  steps.add([=, fits = std::cmp_less_equal(down, gpu_of(execution).multiprocessors),
+             stream = stream_of(execution)] {
+    cuda::check(cudaMemsetAsync(powers, 0, zeros * sizeof(float), stream));
+    if (fits) return split_columns<true, true><<<strips * down, block_threads, 0, stream>>>(columns);
+    split_columns<true, false><<<strips * down, block_threads, 0, stream>>>(columns);
+    split_columns<false, true><<<strips * down, block_threads, 0, stream>>>(columns);
+  });
+  return steps.finish<float>(
+      {hopper::Form::Fp16Parts, hopper::Form::Float32, a, {parts, depth, n, pitch}, {}, powers});
 }
 
 }  // namespace gpulab::matmul

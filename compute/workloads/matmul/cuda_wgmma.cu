@@ -5,24 +5,19 @@
 // The kernel is in "compute/workloads/common/wgmma_product.cu".
 #include <cuda_bf16.h>
 
-#include "compute/workloads/matmul/padded.cuh"
+#include "compute/workloads/matmul/on_hopper.cuh"
 
 namespace gpulab::matmul {
 namespace {
 
 template <class T>
 Kernel prepare(Execution& execution, const Sizes& s, hopper::Form result) {
-  std::vector<Kernel> steps;
-  const auto factor = [&](const char* name, std::int64_t rows, std::int64_t columns) -> hopper::Matrix {
-    const hopper::Matrix given{execution.input<T>(name), rows, columns, columns};
-    if (sizeof(T) == 2 && columns % 8 == 0) return given;
-    const std::int64_t pitch = round_up(columns, 64);
-    auto* copy = execution.scratch<__nv_bfloat16>(rows * pitch);
-    steps.push_back(copying<T>(execution, given, copy, pitch));
-    return {copy, rows, columns, pitch};
-  };
-  const hopper::Product product{hopper::Form::Bf16, result, factor("a", s.m, s.k), factor("b", s.k, s.n), {}};
-  return multiply_after<T>(execution, steps, product);
+  Steps steps(execution);
+  return steps.finish<T>({hopper::Form::Bf16,
+                          result,
+                          steps.factor<T, __nv_bfloat16>("a", s.m, s.k),
+                          steps.factor<T, __nv_bfloat16>("b", s.k, s.n),
+                          {}});
 }
 
 }  // namespace

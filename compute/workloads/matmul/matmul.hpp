@@ -11,13 +11,21 @@ struct Sizes {
         n(problem.parameters.integer("n")),
         k(problem.parameters.integer("k")),
         dtype(problem.outputs.at("c").dtype) {}
+  Sizes(std::int64_t rows, std::int64_t columns, std::int64_t terms)
+      : m(rows), n(columns), k(terms), dtype(DType::Float32) {}
 
   std::int64_t m, n, k;
   DType dtype;
 };
 
+/// GPU memory that one product after another can use.
+struct Workspace {
+  float* data = nullptr;
+  std::int64_t count = 0;
+};
+
 /// The float32 product by the kernel file `step`, for another workload. `m` is at most `longest_matrix_side`.
-Kernel product_by(const char* step, Execution& execution, const float* a, const float* b, float* c,
-                  std::int64_t m, std::int64_t n, std::int64_t k);
+Kernel product_by(std::string_view step, Execution& execution, const float* a, const float* b, float* c,
+                  const Sizes& sizes, Workspace& workspace);
 
 }  // namespace gpulab::matmul

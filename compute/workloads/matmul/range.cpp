@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <cmath>
 
+#include <numeric>
+#include <span>
 #include "compute/core/errors.hpp"
 
 namespace gpulab::matmul {
@@ -14,8 +16,9 @@ struct Line {
   std::vector<double> sizes{}, losses{};
 };
 
+/// Each `run` of values is scaled to suit its largest, or `least`.
 std::vector<Line> sample_lines(const float* matrix, std::int64_t count, std::int64_t apart, std::int64_t k,
-                               std::int64_t step) {
+                               std::int64_t step, std::int64_t run, double least) {
   const std::int64_t taken =
       std::min<std::int64_t>({count, 64, 2 + std::llround(std::sqrt(2e7 / static_cast<double>(k)))});
   std::vector<Line> lines;
@@ -23,9 +26,12 @@ std::vector<Line> sample_lines(const float* matrix, std::int64_t count, std::int
     Line& line = lines.emplace_back(Line{i * (count - 1) / std::max<std::int64_t>(1, taken - 1)});
     for (std::int64_t j = 0; j < k; ++j)
       line.sizes.push_back(std::abs(matrix[line.index * apart + j * step]));
-    const double largest = std::max(std::ranges::max(line.sizes), 0x1p-112);
-    for (const double size : line.sizes)
-      line.losses.push_back(size < 0x1p-17 * largest ? std::min(size, 0x1p-39 * largest) : 0);
+    for (std::int64_t begin = 0; begin < k; begin += run) {
+      const auto sizes = std::span(line.sizes).subspan(begin, std::min(run, k - begin));
+      const double largest = std::max(std::ranges::max(sizes), least);
+      for (const double size : sizes)
+        line.losses.push_back(size < 0x1p-17 * largest ? std::min(size, 0x1p-39 * largest) : 0);
+    }
   }
   return lines;
 }
@@ -33,8 +39,13 @@ std::vector<Line> sample_lines(const float* matrix, std::int64_t count, std::int
 }  // namespace
 
 void require_range_of_parts(const Sizes& s, const float* a, const float* b) {
-  const std::vector<Line> columns = sample_lines(b, s.n, 1, s.k, s.n);
-  for (const Line& row : sample_lines(a, s.m, s.k, s.k, 1)) {
+  const std::vector<Line> columns = sample_lines(b, s.n, 1, s.k, s.n, s.k, 0x1p-112);
+  for (const Line& row : sample_lines(a, s.m, s.k, s.k, 1, 32, 0x1p-98)) {
+    // The sums are kept as if each column's largest value were between 1 and 2.
+    if (const double total = std::reduce(row.sizes.begin(), row.sizes.end());
+        std::isfinite(total) && total > 0x1p126)
+      throw Unsupported(
+          fmt::format("it declines these matrices: the sums of row {} of a could overflow", row.index));
     for (const Line& column : columns) {
       double terms = 0;
       double lost = 0;
@@ -45,7 +56,7 @@ void require_range_of_parts(const Sizes& s, const float* a, const float* b) {
       if (lost > 0x1p-22 * terms)
         throw Unsupported(
             fmt::format("it declines these matrices: c[{}, {}] rests on values so far below the largest of "
-                        "their row of a, or column of b, that float16 parts would lose digits",
+                        "their neighbours in a, or their column of b, that float16 parts would lose digits",
                         row.index, column.index));
     }
   }

@@ -6,7 +6,8 @@
 #include "compute/core/text.hpp"
 #include "compute/harness/inputs.hpp"
 #include "compute/harness/jit.hpp"
-#include "compute/workloads/matmul/matmul.hpp"
+#include "compute/workloads/common/pieces.hpp"
+#include "compute/workloads/matmul/pieces.hpp"
 
 namespace gpulab::matmul {
 namespace {
@@ -14,13 +15,28 @@ namespace {
 // The reference takes about a second over as many multiply-adds.
 constexpr double affordable_products = 1.2e9;
 
-JitBinding make_jit_binding(const Problem& problem) {
-  return {"matmul", Sizes(problem).dtype,
-          [s = Sizes(problem)](Execution& execution, const Launcher& launch) -> Kernel {
-            return [=, grid = launch.grid_for(s.m, s.n), a = execution.input<std::byte>("a"),
-                    b = execution.input<std::byte>("b"),
-                    c = execution.output<std::byte>("c")] { launch(grid, a, b, c, s.m, s.n, s.k); };
+/// With a `workspace`, the kernel is the tuned one, which can work in pieces.
+Kernel bind_kernel(Execution& execution, const Launcher& launch, const void* a, const void* b, void* c,
+                   const Sizes& s, Workspace* workspace) {
+  if constexpr (GPULAB_WITH_CUDA) {
+    if (workspace != nullptr && s.dtype == DType::Float32 && !execution.backend().is_simulated())
+      return tuned_in_pieces(execution, launch, a, b, c, s, *workspace);
+  }
+  return [=, grid = launch.grid_for(s.m, s.n)] { launch(grid, a, b, c, s.m, s.n, s.k); };
+}
+
+template <bool Tuned>
+JitBinding binding_of(const Problem& problem) {
+  return {"matmul", Sizes(problem).dtype, [s = Sizes(problem)](Execution& execution, const Launcher& launch) {
+            Workspace workspace;
+            return bind_kernel(execution, launch, execution.input<std::byte>("a"),
+                               execution.input<std::byte>("b"), execution.output<std::byte>("c"), s,
+                               Tuned ? &workspace : nullptr);
           }};
+}
+
+JitBinding make_jit_binding(const Problem& problem) {
+  return binding_of<false>(problem);
 }
 
 void follow_files(Problem& problem, const Settings& chosen, const TensorSpecs& files) {
@@ -45,18 +61,18 @@ void follow_files(Problem& problem, const Settings& chosen, const TensorSpecs& f
 
 }  // namespace
 
-Kernel product_by(const char* step, Execution& execution, const float* a, const float* b, float* c,
-                  std::int64_t m, std::int64_t n, std::int64_t k) {
+Kernel product_by(std::string_view step, Execution& execution, const float* a, const float* b, float* c,
+                  const Sizes& s, Workspace& workspace) {
   extern const BuiltInKernels built_in_kernels;
-  const auto bind = [=](Execution& /*execution*/, const Launcher& launch) -> Kernel {
-    return [=, grid = launch.grid_for(m, n)] { launch(grid, a, b, c, m, n, k); };
+  const auto bind = [&](Execution& /*execution*/, const Launcher& launch) {
+    return bind_kernel(execution, launch, a, b, c, s, step == "tuned" ? &workspace : nullptr);
   };
   return prepare_step(execution,
                       {.folder = "matmul",
                        .dtype = DType::Float32,
                        .bind = bind,
-                       .sizes = Parameters{{{"m", m}, {"n", n}, {"k", k}}}},
-                      built_in_kernels, step);
+                       .sizes = Parameters{{{"m", s.m}, {"n", s.n}, {"k", s.k}}}},
+                      built_in_kernels, std::string(step).c_str());
 }
 
 class Matmul final : public Workload {
@@ -101,7 +117,7 @@ class Matmul final : public Workload {
              {"cuda/shared", GPULAB_KERNEL_FILE("shared"), "A block loads tiles once, into shared memory."}),
         step(4, {"cuda/registers", GPULAB_KERNEL_FILE("registers"),
                  "4 x 4 elements a thread, so that each load is used four times."}),
-        step(5, {"cuda/tuned", GPULAB_KERNEL_FILE("tuned"),
+        step(5, {"cuda/tuned", GPULAB_BOUND_KERNEL_FILE("tuned", binding_of<true>),
                  "More elements a thread, and the next tiles load while it computes."}),
         step(6, {"cuda/mma", GPULAB_CUDA_CODE(cuda_mma),
                  "Tensor cores: a warp multiplies small matrices in one instruction.", Precision::Tf32}),
@@ -134,8 +150,9 @@ class Matmul final : public Workload {
     problem.bytes = estimated_bytes(problem.inputs) + estimated_bytes(problem.outputs);
     problem.flops = 2 * static_cast<double>(s.m) * static_cast<double>(s.n) * static_cast<double>(s.k);
     problem.host_scratch_bytes = 4 * problem.bytes;  // Float32 copies, and the reference's weights.
-    // Parts of both factors, and a copy of c, with padded rows.
-    problem.gpu_scratch_bytes = 4.0 * static_cast<double>((s.m + s.n + 64) * (s.k + 32) + s.m * (s.n + 4));
+    // Copies of all three matrices with padded rows, or the pieces' results in place of c's.
+    problem.gpu_scratch_bytes =
+        4.0 * static_cast<double>((s.m + s.n + 64) * (s.k + 32) + s.m * (s.n + 4)) + 2 * Cut::most_bytes;
     problem.summary = fmt::format("{}x{}x{} {}", s.m, s.n, s.k, to_string(dtype));
     return problem;
   }

@@ -51,11 +51,10 @@ Kernel prepare_layer(Execution& execution, const Layer& layer, std::int64_t batc
 Kernel cpu_onednn(Execution& execution) {
   Network network(execution, execution.workers());
   const std::int64_t batch = network.batch();
-  const std::array buffers{execution.scratch<float>(batch * network.widest(0)),
-                           execution.scratch<float>(batch * network.widest(1))};
+  const std::array buffers = network.buffers<float>();
   const float* in = network.x();
-  for (std::size_t turn = 0; const Layer& layer : network.layers()) {
-    float* out = layer.last ? execution.output<float>("logits") : buffers.at(turn++ % 2);
+  for (const Layer& layer : network.layers()) {
+    float* out = layer.last ? execution.output<float>("logits") : buffers.at(layer.number % 2);
     network.add_layer(prepare_layer(execution, layer, batch, in, out));
     in = out;
   }

@@ -24,11 +24,10 @@ Kernel cpu_simple(Execution& execution) {
   const Workers workers = execution.workers().one_thread();
   Network network(execution, workers);
   const std::int64_t batch = network.batch();
-  const std::array buffers{execution.scratch<float>(batch * network.widest(0)),
-                           execution.scratch<float>(batch * network.widest(1))};
+  const std::array buffers = network.buffers<float>();
   const float* in = network.x();
-  for (std::size_t turn = 0; const Layer& layer : network.layers()) {
-    float* out = layer.last ? execution.output<float>("logits") : buffers.at(turn++ % 2);
+  for (const Layer& layer : network.layers()) {
+    float* out = layer.last ? execution.output<float>("logits") : buffers.at(layer.number % 2);
     network.add_layer([=, bias = execution.constant(layer.bias)] {
       workers.for_blocks(batch, 1 + (1 << 20) / std::ssize(layer.weights),
                          [&](std::int64_t begin, std::int64_t end) {

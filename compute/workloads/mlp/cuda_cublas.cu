@@ -15,7 +15,7 @@ namespace {
 
 template <class T>
 Kernel multiply_as(Execution& execution, cudaDataType type, cublasComputeType_t compute) {
-  const auto aligned = [](std::int64_t width) { return padded(width, 16 / sizeof(T)); };
+  const auto aligned = [](std::int64_t width) { return round_up(width, 16 / sizeof(T)); };
   Network network(execution, execution.workers());
   cudaStream_t stream = stream_of(execution);
   const Multiplier multiplier(execution, stream);
@@ -33,11 +33,12 @@ Kernel multiply_as(Execution& execution, cudaDataType type, cublasComputeType_t 
     in.data = put.target;
   }
 
-  const std::array buffers{execution.scratch<T>(batch * aligned(network.widest(0))),
-                           execution.scratch<T>(batch * aligned(network.widest(1)))};
-  for (std::size_t turn = 0; const Layer& layer : network.layers()) {
-    Product product{
-        .in = in, .weights = {}, .out = rows_of(buffers.at(turn++ % 2), layer.outputs), .compute = compute};
+  const std::array buffers = network.buffers<T>(16 / sizeof(T));
+  for (const Layer& layer : network.layers()) {
+    Product product{.in = in,
+                    .weights = {},
+                    .out = rows_of(buffers.at(layer.number % 2), layer.outputs),
+                    .compute = compute};
     const std::int64_t outputs = product.out.length;
     T* weights = execution.constant<T>(outputs * in.length);
     upload_padded(execution, by_output(layer), outputs, in.length, PutAs<T>{weights, in.length});

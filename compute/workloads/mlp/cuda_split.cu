@@ -3,10 +3,13 @@
 // So a x w = low(a) high(w) + high(a) low(w) + high(a) high(w), less a term too small to matter. That is
 // three times the work, on units that are 15 times as fast.
 //
-// A row of inputs is stored as [low | high] and a row of weights as [high | low]. One product of the whole
-// rows then gives both small terms, and a second, of the high halves, adds the large one.
-#include <cuda_bf16.h>
+// A row of inputs is stored as [low | high], and each output's weights as [high | low]. On Hopper, one kernel
+// makes all three products, and splits its result for the next layer:
+// "compute/workloads/common/wgmma_product.cu". Other cards call cuBLASLt twice. A product of the whole rows
+// gives both small terms, and one of the high halves adds the large one.
 
+#include "compute/workloads/common/parts.cuh"
+#include "compute/workloads/common/wgmma_product.hpp"
 #include "compute/workloads/mlp/padded.cuh"
 #include "compute/workloads/mlp/product.cuh"
 #include "compute/workloads/mlp/softmax.cuh"
@@ -22,7 +25,7 @@ constexpr int block_threads = 256;
 
 __device__ void split(float value, Part& high, Part& low) {
   high = value;
-  low = isinf(static_cast<float>(high)) ? 0 : value - static_cast<float>(high);
+  low = bf16_remainder(value);
 }
 
 struct PutParts {
@@ -55,25 +58,16 @@ __global__ void activate_and_split(const float4* __restrict__ sums, const float4
   }
 }
 
-}  // namespace
-
-Kernel cuda_split(Execution& execution) {
-  require_ampere(execution);
-  Network network(execution, execution.workers());
+/// The layers' work, from the input's `parts`. These return the last layer's sums.
+float* with_library(Execution& execution, Network& network, Part* parts) {
   cudaStream_t stream = stream_of(execution);
   const Multiplier multiplier(execution, stream);
   const std::int64_t batch = network.batch();
-  const std::int64_t inputs = network.layers().front().inputs;
-  const std::int64_t widest = padded(std::max(network.widest(0), network.widest(1)), alignment);
-  auto* sums = execution.scratch<float>(batch * widest);
-  auto* parts = execution.scratch<Part>(2 * batch * std::max(widest, padded(inputs, alignment)));
-
-  network.add_input([=, x = network.x(), k = padded(inputs, alignment)] {
-    pad({x, batch, inputs, inputs}, batch, k, PutParts{parts + k, parts, 2 * k}, stream);
-  });
+  auto* sums =
+      execution.scratch<float>(batch * std::max(network.widest(0, alignment), network.widest(1, alignment)));
   for (const Layer& layer : network.layers()) {
-    const std::int64_t k = padded(layer.inputs, alignment);
-    const std::int64_t n = padded(layer.outputs, alignment);
+    const std::int64_t k = round_up(layer.inputs, alignment);
+    const std::int64_t n = round_up(layer.outputs, alignment);
     Part* weights = execution.constant<Part>(2 * k * n);
     upload_padded(execution, by_output(layer), n, k, PutParts{weights, weights + k, 2 * k});
     const Matrix out{sums, CUDA_R_32F, batch, n, n};
@@ -93,9 +87,50 @@ Kernel cuda_split(Execution& execution) {
                                                                 static_cast<int>(n / 4), parts);
     });
   }
+  return sums;
+}
+
+float* on_hopper(Execution& execution, Network& network, Part* parts) {
+  using hopper::Form;
+  const std::int64_t batch = network.batch();
+  // Two parts take the room of one float.
+  const std::array<void*, 2> buffers{execution.scratch<float>(batch * network.widest(0, alignment)), parts};
+  for (const Layer& layer : network.layers()) {
+    const std::int64_t k = round_up(layer.inputs, alignment);
+    const std::int64_t n = round_up(layer.outputs, alignment);
+    const std::int64_t written = layer.last ? n : 2 * n;
+    Part* weights = execution.constant<Part>(2 * k * n);
+    upload_padded(execution, {layer.weights.data(), layer.inputs, layer.outputs, layer.outputs}, k, n,
+                  PutParts{weights, weights + k * n, n});
+    network.add_layer(
+        hopper::prepare({.factors = Form::Bf16Parts,
+                         .result = layer.last ? Form::Float32 : Form::Bf16Parts,
+                         .a = {buffers.at(1 - layer.number % 2), batch, 2 * k, 2 * k},
+                         .b = {weights, 2 * k, n, n},
+                         .c = {buffers.at(layer.number % 2), batch, written, written},
+                         .of_columns = layer.last ? nullptr : upload_bias<float>(execution, layer, n)},
+                        gpu_of(execution), stream_of(execution)));
+  }
+  return static_cast<float*>(buffers.at(network.layers().back().number % 2));
+}
+
+}  // namespace
+
+Kernel cuda_split(Execution& execution) {
+  require_ampere(execution);
+  Network network(execution, execution.workers());
+  const std::int64_t batch = network.batch();
+  const std::int64_t inputs = network.layers().front().inputs;
+  const std::int64_t k = round_up(inputs, alignment);
+  auto* parts = execution.scratch<Part>(
+      2 * batch * std::max({k, network.widest(0, alignment), network.widest(1, alignment)}));
+  network.add_input([=, x = network.x(), stream = stream_of(execution)] {
+    pad({x, batch, inputs, inputs}, batch, k, PutParts{parts + k, parts, 2 * k}, stream);
+  });
+  float* sums = (is_hopper(execution) ? on_hopper : with_library)(execution, network, parts);
   const Layer& last = network.layers().back();
   return network.finish(
-      softmax_on_gpu(execution, {sums, padded(last.outputs, alignment), execution.constant(last.bias)}));
+      softmax_on_gpu(execution, {sums, round_up(last.outputs, alignment), execution.constant(last.bias)}));
 }
 
 }  // namespace gpulab::mlp

@@ -22,18 +22,18 @@ __global__ void activate(float* sums, const float* __restrict__ bias, int width)
 Kernel layer_by_layer(Execution& execution, const char* step) {
   Network network(execution, execution.workers());
   const std::int64_t batch = network.batch();
-  const std::array buffers{execution.scratch<float>(batch * network.widest(0)),
-                           execution.scratch<float>(batch * network.widest(1))};
+  const std::array buffers = network.buffers<float>();
+  matmul::Workspace workspace;
   const float* in = network.x();
-  for (std::size_t turn = 0; const Layer& layer : network.layers()) {
+  for (const Layer& layer : network.layers()) {
     execution.workers().pacer().begin_call();
-    float* out = buffers.at(turn++ % 2);
+    float* out = buffers.at(layer.number % 2);
     const float* weights = execution.constant(layer.weights);
     std::vector<Kernel> products;
     for (std::int64_t row = 0; row < batch; row += longest_matrix_side)
-      products.push_back(
-          matmul::product_by(step, execution, in + row * layer.inputs, weights, out + row * layer.outputs,
-                             std::min(batch - row, longest_matrix_side), layer.outputs, layer.inputs));
+      products.push_back(matmul::product_by(
+          step, execution, in + row * layer.inputs, weights, out + row * layer.outputs,
+          {std::min(batch - row, longest_matrix_side), layer.outputs, layer.inputs}, workspace));
     network.add_layer([=, bias = layer.last ? nullptr : execution.constant(layer.bias),
                        width = static_cast<int>(layer.outputs), stream = stream_of(execution)] {
       for (const Kernel& product : products) product();

@@ -27,7 +27,7 @@ Network::Network(Execution& execution, const Workers& workers)
     const auto bias = p.choice("bias") == "on" ? values_of(execution.host_input(bias_name(i)))
                                                : std::span(no_bias_).first(widths[i]);
     layers_.push_back({widths[i - 1], widths[i], values_of(execution.host_input(weights_name(i))), bias,
-                       i + 1 == widths.size()});
+                       i - 1, i + 1 == widths.size()});
   }
   if (p.choice("feed") == "host") {
     feed_from_host(workers);
@@ -55,10 +55,10 @@ void Network::feed_from_host(const Workers& workers) {
       0);
 }
 
-std::int64_t Network::widest(std::size_t parity) const {
+std::int64_t Network::widest(std::size_t parity, std::int64_t multiple) const {
   std::int64_t width = 1;
   for (std::size_t i = parity; i < layers_.size(); i += 2) width = std::max(width, layers_[i].outputs);
-  return width;
+  return (width + multiple - 1) / multiple * multiple;
 }
 
 void Network::add(const std::string& name, Kernel work, double flops) {

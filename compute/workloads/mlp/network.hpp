@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include <array>
 #include "compute/harness/execution.hpp"
 
 namespace gpulab::mlp {
@@ -14,6 +15,7 @@ struct Layer {
   /// [inputs, outputs].
   std::span<const float> weights;
   std::span<const float> bias;
+  std::size_t number;
   bool last;
 };
 
@@ -27,8 +29,14 @@ class Network {
   const std::vector<Layer>& layers() const { return layers_; }
   /// [batch, inputs], on the device.
   const float* x() const { return x_; }
-  /// Two buffers take turns to hold the layers' outputs. This is the widest output of even or odd layers.
-  std::int64_t widest(std::size_t parity) const;
+  /// For the outputs of the even layers and of the odd ones, with rows padded to a `multiple` of values.
+  template <class T>
+  std::array<T*, 2> buffers(std::int64_t multiple = 1) const {
+    return {execution_.scratch<T>(batch_ * widest(0, multiple)),
+            execution_.scratch<T>(batch_ * widest(1, multiple))};
+  }
+  /// The longest row in one of those.
+  std::int64_t widest(std::size_t parity, std::int64_t multiple) const;
 
   /// Work before the first layer, such as converting `x`.
   void add_input(Kernel work);

@@ -7,10 +7,6 @@
 
 namespace gpulab::mlp {
 
-inline std::int64_t padded(std::int64_t width, std::int64_t multiple) {
-  return (width + multiple - 1) / multiple * multiple;
-}
-
 /// Float32 values to read as `rows` of `length`, with zeros all around.
 struct Source {
   const float* values;

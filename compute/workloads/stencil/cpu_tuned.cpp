@@ -1,10 +1,11 @@
 // The stencil on the CPU, step 2 of 2: every core, and ten steps for each trip through memory.
-// A thread walks down a tile. Each new row lets every step compute one more row, so only three rows of each
+// A thread walks down a tile. Each new row lets every step compute one more row, so only two rows of each
 // step are kept, and they stay in the cache. Tiles overlap by a halo, which each computes for itself.
 #include "compute/workloads/stencil/stencil.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "compute/workloads/stencil/cpu_tuned.cpp"
+#include <hwy/cache_control.h>
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -15,37 +16,51 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 
 constexpr std::int64_t tile_columns = 512;
-constexpr std::int64_t pitch = tile_columns + 2 * steps_per_pass + 16;
+// Floats in a cache line.
+constexpr std::int64_t line = 16;
+constexpr std::int64_t pitch = tile_columns + 2 * line;
+constexpr std::int64_t kept_rows = 2 * steps_per_pass;
+static_assert(steps_per_pass <= line);
 
-/// Cells [begin, end) of a row, none of them on the border.
+/// Cells [begin, end) of a row, none of them on the border. `out` may be `north`.
 void step_row(const float* north, const float* centre, const float* south, float* out, std::int64_t begin,
               std::int64_t end, float rate) {
   const hn::ScalableTag<float> tag;
   const auto lanes = static_cast<std::int64_t>(hn::Lanes(tag));
-  const auto step_at = [&](std::int64_t i) HWY_ATTR {
+  const auto next_at = [&](std::int64_t i) HWY_ATTR {
     const auto own = hn::LoadU(tag, centre + i);
     const auto around = hn::Add(hn::Add(hn::Add(hn::LoadU(tag, north + i), hn::LoadU(tag, south + i)),
                                         hn::LoadU(tag, centre + i - 1)),
                                 hn::LoadU(tag, centre + i + 1));
-    hn::StoreU(hn::MulAdd(hn::Set(tag, rate), hn::NegMulAdd(hn::Set(tag, 4), own, around), own), tag,
-               out + i);
+    return hn::MulAdd(hn::Set(tag, rate), hn::NegMulAdd(hn::Set(tag, 4), own, around), own);
   };
   if (end - begin < lanes) {
     for (std::int64_t i = begin; i < end; ++i)
       out[i] = next_value(centre[i], north[i], south[i], centre[i - 1], centre[i + 1], rate);
     return;
   }
-  for (std::int64_t i = begin; i + lanes < end; i += lanes) step_at(i);
-  step_at(end - lanes);
+  // These two overlap the aligned vectors between them.
+  const auto first = next_at(begin);
+  const auto last = next_at(end - lanes);
+  for (std::int64_t i = begin / lanes * lanes + lanes; i + lanes < end; i += lanes)
+    hn::StoreU(next_at(i), tag, out + i);
+  hn::StoreU(first, tag, out + begin);
+  hn::StoreU(last, tag, out + end - lanes);
+}
+
+/// A tile's rows lie too far apart for the CPU to foresee them. Each step asks for its share of one.
+void prefetch_share(const float* row, std::int64_t columns, std::int64_t step, std::int64_t steps) {
+  for (std::int64_t i = (step - 1) * line; i < columns; i += steps * line) hwy::Prefetch(row + i);
 }
 
 void step_tile(const Plate& p, const float* in, float* out, std::int64_t steps, std::int64_t top,
                std::int64_t bottom, std::int64_t left) {
-  HWY_ALIGN float kept[steps_per_pass][3][pitch];
+  HWY_ALIGN float kept[kept_rows][pitch];
   // Columns are counted from `origin`.
-  const std::int64_t origin = std::max<std::int64_t>(0, left - steps);
+  const std::int64_t origin = std::max<std::int64_t>(0, left - line);
+  // A row takes the place of its northern neighbour of the step before, which nothing else needs.
   const auto written = [&](std::int64_t step, std::int64_t row) {
-    return step == steps ? out + row * p.width + origin : kept[step][row % 3];
+    return step == steps ? out + row * p.width + origin : kept[(row - step + kept_rows) % kept_rows];
   };
   const auto read = [&](std::int64_t step, std::int64_t row) {
     return step == 0 ? in + row * p.width + origin : written(step, row);
@@ -54,6 +69,10 @@ void step_tile(const Plate& p, const float* in, float* out, std::int64_t steps, 
     for (std::int64_t step = 1; step <= steps; ++step) {
       const std::int64_t row = front - step;
       const std::int64_t halo = steps - step;
+      if (const std::int64_t soon = front + 2; soon >= 0 && soon < std::min(p.height, bottom + steps))
+        prefetch_share(read(0, soon), std::min(pitch, p.width - origin), step, steps);
+      if (const std::int64_t soon = front + 2 - steps; soon >= top && soon < bottom)
+        prefetch_share(out + soon * p.width + left, std::min(tile_columns, p.width - left), step, steps);
       if (row < std::max<std::int64_t>(0, top - halo) || row >= std::min(p.height, bottom + halo)) continue;
       std::int64_t begin = std::max<std::int64_t>(0, left - halo) - origin;
       std::int64_t end = std::min(p.width, left + tile_columns + halo) - origin;

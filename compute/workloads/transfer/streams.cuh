@@ -1,7 +1,6 @@
 // Work on several streams, which can also be run with events around each part to draw a timeline.
 #pragma once
 
-#include <cmath>
 #include "compute/workloads/transfer/route.cuh"
 
 namespace gpulab::transfer {
@@ -53,9 +52,7 @@ class Streams {
   }
 
   double seconds_at(std::size_t mark) const {
-    float milliseconds = 0;
-    cuda::check(cudaEventElapsedTime(&milliseconds, events_[0].get(), events_[mark].get()));
-    return std::round(1e6 * std::max(milliseconds, 0.0F)) / 1e9;
+    return std::max(0.0, cuda::seconds_between(events_[0], events_[mark]));
   }
 
   std::vector<cuda::Stream> streams_;

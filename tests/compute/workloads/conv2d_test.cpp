@@ -39,6 +39,10 @@ void add_edge_shapes() {
   QTest::newRow("a strided filter in pieces") << "1 60 70 2 33 23 2 same";
   QTest::newRow("many channels") << "1 18 17 67 65 3 1 same";
   QTest::newRow("many channels, in several waves") << "9 88 90 16 40 3 1 same";
+  QTest::newRow("many channels, strided, with uneven padding") << "5 22 31 36 70 4 3 same";
+  QTest::newRow("many channels, with pixels left over") << "7 12 9 20 3 2 2 valid";
+  QTest::newRow("many channels, a pixel an image") << "201 3 3 16 8 3 8 valid";
+  QTest::newRow("many channels, a filter past the image") << "2 1 2 16 8 5 1 same";
   QTest::newRow("a filter past the image") << "2 3 2 3 4 9 1 same";
   QTest::newRow("a streamed result") << "3 211 209 1 32 2 1 valid";
   QTest::newRow("bands across images, one without a partner") << "23 13 12 3 21 7 1 valid";

@@ -79,6 +79,7 @@ class LargeCourseWorkloadsTest : public DeviceSuite {
              {"matmul", {{"m", "4500"}, {"n", "3001"}, {"k", "203"}}},
              {"matmul", {{"m", "1500"}, {"n", "1001"}, {"k", "1003"}, {"dtype", "bfloat16"}}},
              {"stencil", {{"height", "2100"}, {"width", "1100"}, {"steps", "500"}}},
+             {"stencil", {{"height", "2100"}, {"width", "1101"}, {"steps", "500"}}},
              {"transpose", {{"rows", "2064"}, {"columns", "2051"}}}}) {
       Request request = once_on(device(), workload, settings);
       if (!on_gpu() && workload == "stencil") request.variants = {"cpu/tuned"};
@@ -107,6 +108,20 @@ class LongCourseWorkloadsTest : public DeviceSuite {
   using DeviceSuite::DeviceSuite;
 
  private slots:
+  void products_in_pieces_and_in_tiles_of_either_width() {
+    for (const char* dtype : {"float32", "bfloat16"}) {
+      for (const auto& [m, n, k] :
+           {std::tuple{"70", "45", "20011"}, {"300", "264", "4096"}, {"2000", "2041", "136"}}) {
+        Request request = once_on(device(), "matmul", {{"m", m}, {"n", n}, {"k", k}, {"dtype", dtype}});
+        request.variants = {"cuda/tuned", "cuda/wgmma", "cuda/split"};
+        COMPARE_TEXT(faults_of(run_directly(request)), "");
+      }
+    }
+    Request network = once_on(device(), "mlp", {{"batch", "2001"}, {"widths", "70,1900,1901,3000,5"}});
+    network.variants = {"cuda/tuned", "cuda/split"};
+    COMPARE_TEXT(faults_of(run_directly(network)), "");
+  }
+
   void past_two_to_the_31() {
     COMPARE_TEXT(
         faults_of(run_directly(once_on(device(), "histogram", {{"n", "4294967311"}, {"fill", "one-value"}}))),

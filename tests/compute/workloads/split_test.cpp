@@ -35,6 +35,10 @@ class SplitTest : public DeviceSuite {
     QTest::newRow("odd sizes") << Shape{257, 1001} << Shape{1001, 515};
     QTest::newRow("long sums") << Shape{1024, 8192} << Shape{8192, 1024};
     QTest::newRow("thin") << Shape{16, 1024} << Shape{1024, 16};
+    QTest::newRow("long sums in pieces") << Shape{64, 65536} << Shape{65536, 64};
+    QTest::newRow("a few pieces") << Shape{500, 4096} << Shape{4096, 501};
+    QTest::newRow("one row") << Shape{1, 4096} << Shape{4096, 1024};
+    QTest::newRow("one column") << Shape{1024, 4096} << Shape{4096, 1};
     QTest::newRow("few taps") << Shape{4, 40, 40, 4} << Shape{4, 4, 4, 16};
     QTest::newRow("the classic layer") << Shape{4, 50, 50, 3} << Shape{7, 7, 3, 32};
     QTest::newRow("64 channels") << Shape{2, 28, 28, 64} << Shape{3, 3, 64, 64};
@@ -72,7 +76,7 @@ class SplitTest : public DeviceSuite {
 
   void what_it_cannot_keep_is_declined() {
     for (auto [request, why] : {std::pair{once_on(device(), "conv2d", {{"kernel", "3"}}), "these have 27"},
-                                {once_on(device(), "matmul", {{"k", "1025"}}), "over 1,024 terms"}}) {
+                                {once_on(device(), "matmul", {{"k", "63"}}), "these have 63"}}) {
       request.variants = {"cuda/split"};
       const Measurement m = run_directly(request).of("cuda/split");
       QCOMPARE(m.status, Status::Unsupported);
@@ -102,6 +106,8 @@ class SplitRangeTest : public QObject {
     COMPARE_TEXT(verdict(noise({70, 128}, 0, false, 1, 20), noise({128, 90}, 1, false)), "taken");
     VERIFY_CONTAINS(verdict(noise({70, 128}, 0, false, 1, 15), noise({128, 90}, 1, false, 1, 15)),
                     "would lose digits");
+    VERIFY_CONTAINS(verdict(noise({70, 128}, 0, false, 1e37), noise({128, 90}, 1, false, 1e-20)),
+                    "could overflow");
   }
 };
 

@@ -1,7 +1,7 @@
-// The same tiles and the same product as with_mma.cu's, multiplied by wgmma. The inputs still pass through
-// registers, where they are rounded or split. The tensor cores read the weights from shared memory
-// themselves.
-#include "compute/workloads/common/hopper.cuh"
+// Layers on Hopper's tensor cores: with_mma.cu's tiles for few channels, and for many, a product whose left
+// matrix the copy engine gathers. The inputs still pass through registers, where they are rounded or split.
+// The tensor cores read the weights from shared memory themselves.
+#include "compute/workloads/common/pipeline.cuh"
 #include "compute/workloads/conv2d/implicit.cuh"
 #include "compute/workloads/conv2d/tensor_cores.hpp"
 #include "compute/workloads/conv2d/tensor_tiles.cuh"
@@ -10,8 +10,6 @@ namespace gpulab::conv2d {
 namespace {
 
 using namespace hopper;
-
-constexpr int product_warps = 8;
 
 __device__ float part_of(float weight, bool low) {
   return low ? round_to_tf32(weight - high_part(weight)) : high_part(weight);
@@ -40,7 +38,7 @@ struct ByBlock {
 #pragma unroll
       for (int i = 0; i < warp_rows + Rows - 1; ++i) {
         inputs[i] = Tf32Parts(taps.in_row(i));
-        if (i >= Rows - 1) add_exactly<Rows>(sums[i - Rows + 1], &inputs[i - Rows + 1], of_row, [] {});
+        if (i >= Rows - 1) add_exactly<Rows>(sums[i - Rows + 1], &inputs[i - Rows + 1], of_row);
       }
     } else {
       float4 inputs[warp_rows + Rows - 1];
@@ -57,85 +55,156 @@ struct ByBlock {
   }
 };
 
-/// A slice of the weights: 32 channels of 64 filters, in swizzled rows, and for `Split` then their low parts.
+/// The product of a layer of many channels, in tiles of 192 pixels and 64 filters. A slice is 32 channels at
+/// one of the filter's places.
 template <bool Split>
-using Weights = float4[Split ? 2 : 1][64][8];
+struct Windows {
+  static constexpr int groups = 3, pixels = 64 * groups, parts = Split ? 2 : 1;
+  using Slice = MmaSlice<float, pixels, Line[parts][64]>;
+  struct Shared {
+    Ring<Slice, Split ? 5 : 6, 1> ring;
+  };
 
-/// For the product. Each warp makes 16 pixels of 64 filters, and b is a Weights after another.
-template <bool Split>
-class SumsOfGroups : public MmaSums<float, MmaTile<product_warps, 1, 16, 64, Split, true>> {
- public:
-  static constexpr int resident_blocks = 2;
-  using Slice = MmaSlice<float, 16 * product_warps, Weights<Split>>;
-
-  template <bool Aligned>
-  __device__ static void fetch_b(Slice& slice, const MmaProduct<float>& p, int run, int depth,
-                                 int first_column) {
-    constexpr int vectors = sizeof(Weights<Split>) / sizeof(float4);
-    const std::int64_t number =
-        (std::int64_t{first_column / 64} * ((p.depth + 31) / 32) + depth / 32) * p.runs + run;
-    const float4* packed = reinterpret_cast<const float4*>(p.b) + number * vectors + threadIdx.x;
+  /// A warp's 16 pixels.
+  struct Sums : MmaSums<float, MmaTile<4 * groups, 1, 16, 64, Split>> {
+    __device__ void add(Slice& slice) {
+      const auto of_step = [first = describe(slice.b)](int step, bool low) {
+        return first + 2 * step + (low ? 64 * 8 : 0);
+      };
+      std::conditional_t<Split, Tf32Parts<float4>, float4> a[4];
 #pragma unroll
-    for (int i = 0; i < vectors; i += 32 * product_warps)
-      start_wide_copy<false>(slice.b[0][0] + threadIdx.x + i, packed + i, true);
-  }
-
-  __device__ static void show_copies() { show_shared_writes(); }
-
-  template <class Fetch>
-  __device__ void add(Slice& slice, Fetch fetch_another) {
-    const auto of_step = [first = describe(slice.b)](int step, bool low) {
-      return first + 2 * step + (low ? 64 * 8 : 0);
-    };
-    std::conditional_t<Split, Tf32Parts<float4>, float4> a[4];
+      for (int step = 0; step < 4; ++step)
+        a[step] = std::remove_extent_t<decltype(a)>(this->load_a(slice, 0, step));
+      if constexpr (Split) {
+        add_exactly<4>(this->sums_[0], a, of_step);
+      } else {
+        begin_products();
 #pragma unroll
-    for (int step = 0; step < 4; ++step)
-      a[step] = std::remove_extent_t<decltype(a)>(this->load_a(slice, 0, step));
-    if constexpr (Split) {
-      add_exactly<4>(this->sums_[0], a, of_step, fetch_another);
-    } else {
-      begin_products();
-#pragma unroll
-      for (int step = 0; step < 4; ++step) wgmma(this->sums_[0], a[step], of_step(step, false), true);
-      group_products();
-      fetch_another();
-      finish_products_but<0>();
-      settle(this->sums_[0]);
+        for (int step = 0; step < 4; ++step) wgmma(this->sums_[0], a[step], of_step(step, false), true);
+        group_products();
+        finish_products_but<0>();
+        settle(this->sums_[0]);
+      }
+    }
+  };
+
+  __device__ void supply(Shared& shared) const {
+    await_previous_kernel();
+    for (unsigned tile = blockIdx.x, turn = 0; tile < tiles; tile += gridDim.x) {
+      const Window first = layer.window_of(std::int64_t{tile / across} * pixels);
+      const int3 corner{first.left, first.top, static_cast<int>(first.image)};
+      int number = static_cast<int>(tile % across) * slices;
+      for (int channel = 0; channel < layer.channels; channel += 32) {
+        for (int row = 0; row < layer.kernel; ++row) {
+          for (int column = 0; column < layer.kernel; ++column, ++number) {
+            shared.ring.fill(turn++, [&](Slice& slice, Barrier& full) {
+              load_windows(slice.a, inputs, corner, row, column, channel, full);
+              load_tile(slice.b, weights, number * parts * 64, 0, full);
+            });
+          }
+        }
+      }
     }
   }
+
+  __device__ void multiply(Shared& shared) const {
+    for (unsigned tile = blockIdx.x, turn = 0; tile < tiles; tile += gridDim.x) {
+      Sums sums;
+      for (int i = 0; i < slices; ++i, ++turn) {
+        sums.add(shared.ring.await(turn));
+        shared.ring.release(turn);
+      }
+      const std::int64_t top = std::int64_t{tile / across} * pixels;
+      if (layer.filters % 4 == 0) {
+        sums.template write<true>(product, top, static_cast<int>(tile % across * 64));
+      } else {
+        sums.template write<false>(product, top, static_cast<int>(tile % across * 64));
+      }
+    }
+  }
+
+  CUtensorMap inputs, weights;
+  Layer layer;
+  MmaProduct<float> product;
+  unsigned tiles, across;
+  int slices;
 };
 
-/// A block for each eighth of a Weights, and a thread for each weight.
 template <bool Split>
-__global__ void pack_slices(MmaProduct<float> p, Weights<Split>* packed) {
+__global__ void __launch_bounds__(512, 1) convolve_windows(const __grid_constant__ Windows<Split> windows) {
+  run_pipeline(windows);
+}
+
+/// A block for each slice of the weights, which become a line for each filter, and for `Split` then their low
+/// parts.
+template <bool Split>
+__global__ void pack_slices(MmaProduct<float> p, float4* packed) {
+  let_next_kernel_start();
   const int depths = (p.depth + 31) / 32;
-  const int number = static_cast<int>(blockIdx.x / 8);
-  const int place = static_cast<int>(threadIdx.x % 64);
-  const int k = static_cast<int>(blockIdx.x % 8 * 4 + threadIdx.x / 64);
-  const int channel = number / p.runs % depths * 32 + k;
+  const int number = static_cast<int>(blockIdx.x);
+  const int line = static_cast<int>(threadIdx.x / 2 % 64);
+  const int vector = static_cast<int>(threadIdx.x / 128 * 2 + threadIdx.x % 2);
+  const int channel = number / p.runs % depths * 32 + 4 * vector;
   // Two products take 16 filters in turn, as MmaSums writes them.
-  const int filter = number / p.runs / depths * 64 + place / 16 * 16 + place % 8 * 2 + place / 8 % 2;
-  const float weight = channel < p.depth && filter < p.n
-                           ? p.b[(std::int64_t{number % p.runs} * p.depth + channel) * p.n + filter]
-                           : 0;
-  for (int low = 0; low <= int{Split}; ++low)
-    (&packed[number][low][place][k / 4 ^ place % 8].x)[k % 4] =
-        Split ? part_of(weight, low == 1) : round_to_tf32(weight);
+  const int filter = number / p.runs / depths * 64 + line / 16 * 16 + line % 8 * 2 + line / 8 % 2;
+  float weights[4] = {};
+  for (int i = 0; i < 4 && channel < p.depth && filter < p.n; ++i)
+    weights[i] = p.b[(std::int64_t{number % p.runs} * p.depth + channel + i) * p.n + filter];
+  for (int low = 0; low <= int{Split}; ++low) {
+    const auto part = [&](int i) {
+      return Split ? part_of(weights[i], low == 1) : round_to_tf32(weights[i]);
+    };
+    packed[((std::int64_t{number} * Windows<Split>::parts + low) * 64 + line) * 8 + vector] = {
+        part(0), part(1), part(2), part(3)};
+  }
+}
+
+bool suits_copy_engine(const Sizes& s) {
+  return s.channels % 4 == 0 && s.stride <= 8 && s.kernel <= 120 &&
+         s.batch <= std::numeric_limits<int>::max();
+}
+
+CUtensorMap map_of_windows(const Layer& s, unsigned pixels) {
+  const auto wide = [](std::int64_t size) { return static_cast<cuuint64_t>(size); };
+  const std::array sizes{wide(s.channels), wide(s.width), wide(s.height), wide(s.batch)};
+  const std::array pitches{4 * sizes[0], 4 * sizes[0] * sizes[1], 4 * sizes[0] * sizes[1] * sizes[2]};
+  // The first window's corner from the image's first pixel, and the last one's from its last.
+  const std::array first{-s.pad_left, -s.pad_top};
+  const std::array last{first[0] + (s.out_width - 1) * s.stride - (s.width - 1),
+                        first[1] + (s.out_height - 1) * s.stride - (s.height - 1)};
+  const auto stride = static_cast<cuuint32_t>(s.stride);
+  const std::array<cuuint32_t, 4> steps{1, stride, stride, 1};
+  CUtensorMap map{};
+  GPULAB_CALL(driver, cuTensorMapEncodeIm2col, &map, CU_TENSOR_MAP_DATA_TYPE_UINT32, 4,
+              const_cast<float*>(s.x), sizes.data(), pitches.data(), first.data(), last.data(), 32, pixels,
+              steps.data(), CU_TENSOR_MAP_INTERLEAVE_NONE, CU_TENSOR_MAP_SWIZZLE_128B,
+              CU_TENSOR_MAP_L2_PROMOTION_L2_256B, CU_TENSOR_MAP_FLOAT_OOB_FILL_NONE);
+  return map;
 }
 
 template <bool Split>
 Kernel prepare(Execution& execution, const Layer& layer) {
   if (!suits_product(layer)) return in_tiles<WarpOfSums<ByBlock<Split>>>(execution, layer);
+  if (!suits_copy_engine(layer)) return with_mma(execution, layer, Split);
+  using Work = Windows<Split>;
+  const MmaProduct<float> product = product_of(layer);
+  const unsigned across = blocks_for(product.n, 64);
+  const unsigned slices = blocks_for(product.depth, 32) * product.runs;
+  const std::int64_t lines = std::int64_t{across} * slices * Work::parts * 64;
+  auto* packed = execution.scratch<float4>(8 * lines);
+  const Work work{map_of_windows(layer, Work::pixels),
+                  map_of({packed, lines, 32, 32}, 4, Work::parts * 64),
+                  layer,
+                  product,
+                  blocks_for(product.m, Work::pixels) * across,
+                  across,
+                  static_cast<int>(slices)};
   cudaStream_t stream = stream_of(execution);
-  const MmaProduct<float> given = product_of(layer);
-  const unsigned slices = blocks_for(given.n, 64) * blocks_for(given.depth, 32) * given.runs;
-  auto* packed = execution.scratch<Weights<Split>>(slices);
-  MmaProduct<float> product = given;
-  product.b = reinterpret_cast<const float*>(packed);
-
-  return [=, multiply = prepare_mma<SumsOfGroups<Split>>(product, WindowRows{layer}, stream)] {
-    pack_slices<Split><<<8 * slices, 256, 0, stream>>>(given, packed);
-    multiply();
+  const auto kernel = convolve_windows<Split>;
+  const unsigned blocks = std::min<unsigned>(work.tiles, gpu_of(execution).multiprocessors);
+  return [=, convolve = dependent_launch(kernel, pipeline_launch(kernel, blocks, stream), work)] {
+    pack_slices<Split><<<across * slices, 512, 0, stream>>>(product, packed);
+    convolve();
   };
 }
 

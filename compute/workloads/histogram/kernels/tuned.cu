@@ -24,8 +24,9 @@ __global__ void __launch_bounds__(1024)
   // Each lane starts at another copy, which again keeps them in different banks.
   for (unsigned bin = threadIdx.x; bin < BINS; bin += blockDim.x) {
     uint64_t total = 0;
+#pragma unroll 1  // Saves registers, so that two blocks fit a multiprocessor.
     for (unsigned copy = 0; copy < 32; ++copy) total += bins[bin][(copy + lane) % 32];
     atomicAdd(&counts[bin], total);
   }
 }
-// gpulab: workload=histogram block=1024 grid=min(ceil(items/65536),1024)
+// gpulab: workload=histogram block=1024 grid=min(ceil(items/65536),256)

@@ -16,16 +16,16 @@ struct alignas(16) Tiles {
   float b[BK][TILE];
 };
 
-/// Four values of a matrix's row, with zeros past its edges.
-__device__ float4 load4(const T* matrix, int rows, int cols, int row, int col) {
-  const T* p = matrix + int64_t{row} * cols + col;
+/// Four values of a matrix's row, with zeros past its edges. Rows lie `pitch` apart.
+__device__ float4 load4(const T* matrix, int rows, int cols, int pitch, int row, int col) {
+  const T* p = matrix + int64_t{row} * pitch + col;
   const auto at = [&](int i) { return row < rows && col + i < cols ? float(p[i]) : 0; };
   return {at(0), at(1), at(2), at(3)};
 }
 
 /// With `WIDE`, rows are whole vectors, so loads past the edge can repeat the last one.
 template <bool WIDE>
-__device__ void multiply(const T* a, const T* b, T* c, int m, int n, int k, Tiles* tiles) {
+__device__ void multiply(const T* a, const T* b, T* c, int m, int n, int k, int pitch, Tiles* tiles) {
   const int t = threadIdx.x;
   const int row0 = blockIdx.y * TILE;
   const int col0 = blockIdx.x * TILE;
@@ -33,16 +33,17 @@ __device__ void multiply(const T* a, const T* b, T* c, int m, int n, int k, Tile
   const int b_row = t / 32, b_col = t % 32 * 4;
   constexpr int A_APART = TILE / LOADS, B_APART = BK / LOADS;
   const T* from_a[LOADS];
-  for (int j = 0; j < LOADS; ++j) from_a[j] = a + int64_t{min(row0 + a_row + j * A_APART, m - 1)} * k + a_col;
+  for (int j = 0; j < LOADS; ++j)
+    from_a[j] = a + int64_t{min(row0 + a_row + j * A_APART, m - 1)} * pitch + a_col;
   const T* from_b = b + int64_t{b_row} * n + min(col0 + b_col, n - 4);
 
   float4 next_a[LOADS], next_b[LOADS];
   const auto fetch = [&](int k0) {
     for (int j = 0; j < LOADS; ++j) {
       next_a[j] = WIDE ? *reinterpret_cast<const float4*>(from_a[j] + k0)
-                       : load4(a, m, k, row0 + a_row + j * A_APART, k0 + a_col);
+                       : load4(a, m, k, pitch, row0 + a_row + j * A_APART, k0 + a_col);
       next_b[j] = WIDE ? *reinterpret_cast<const float4*>(from_b + int64_t{k0 + j * B_APART} * n)
-                       : load4(b, k, n, k0 + b_row + j * B_APART, col0 + b_col);
+                       : load4(b, k, n, n, k0 + b_row + j * B_APART, col0 + b_col);
     }
   };
   const auto share = [&](Tiles& to) {
@@ -73,7 +74,7 @@ __device__ void multiply(const T* a, const T* b, T* c, int m, int n, int k, Tile
   share(tiles[0]);
   read(tiles[0], 0);
   for (int k0 = 0, now = 0; k0 < k; k0 += BK) {
-    fetch(k0 + BK < k ? k0 + BK : k0);
+    if (!WIDE || k0 + BK < k) fetch(k0 + BK);
 #pragma unroll
     for (int i = 0; i < BK; ++i) {
       if (i == BK - 1) share(tiles[now ^= 1]);
@@ -99,10 +100,17 @@ __device__ void multiply(const T* a, const T* b, T* c, int m, int n, int k, Tile
 
 __global__ void __launch_bounds__(THREADS, 2) kernel(const T* a, const T* b, T* c, int m, int n, int k) {
   __shared__ Tiles tiles[2];
+  // A small c has too few tiles to fill a GPU. The lab then cuts k into pieces along the
+  // grid's z, and adds up their results.
+  const int piece = ((k - 1) / BK / gridDim.z + 1) * BK;
+  const int begin = blockIdx.z * piece, length = min(piece, k - begin);
+  a += begin;
+  b += int64_t{begin} * n;
+  c += int64_t{m} * n * blockIdx.z;
   if (sizeof(T) == 4 && k % BK == 0 && n % 4 == 0) {
-    multiply<true>(a, b, c, m, n, k, tiles);
+    multiply<true>(a, b, c, m, n, length, k, tiles);
   } else {
-    multiply<false>(a, b, c, m, n, k, tiles);
+    multiply<false>(a, b, c, m, n, length, k, tiles);
   }
 }
 // gpulab: workload=matmul block=128 grid=ceil(n/128),ceil(m/128)

@@ -11,21 +11,35 @@ constexpr int COLUMNS = 128 - 2 * HALO;  // Those that a warp stores.
 constexpr int ROWS = 96;
 constexpr int WARPS = 2;
 
-template <bool INSIDE>
+/// Only `WIDE` rows begin at multiples of 16 bytes.
+template <bool INSIDE, bool WIDE>
 __device__ Wide load4(const T* u, int height, int width, int row, int col) {
   Wide cells = {};
   if (!INSIDE && (row < 0 || row >= height || col < 0 || col >= width)) return cells;
   const T* from = u + int64_t{row} * width + col;
-  if (INSIDE || width % 4 == 0) {
+  if (WIDE) {
     cells = *reinterpret_cast<const Wide*>(from);
   } else {
-    for (int j = 0; j < 4; ++j) cells.values[j] = col + j < width ? from[j] : 0;
+    for (int j = 0; j < 4; ++j) cells.values[j] = INSIDE || col + j < width ? from[j] : 0;
   }
   return cells;
 }
 
+/// Through shared memory, so that neighbouring lanes store neighbouring cells.
+__device__ void store_narrow(T* row, int width, int left, Wide cells) {
+  __shared__ Wide strips[WARPS][32];
+  Wide* strip = strips[threadIdx.x / 32];
+  strip[threadIdx.x % 32] = cells;
+  __syncwarp();
+  for (int j = 0; j < 4; ++j) {
+    const int i = 32 * j + threadIdx.x % 32;
+    if (i < COLUMNS && left + i < width) row[left + i] = strip[(HALO + i) / 4].values[i % 4];
+  }
+  __syncwarp();
+}
+
 /// Most strips are `INSIDE`: they take every step, and need no test for the border.
-template <bool INSIDE>
+template <bool INSIDE, bool WIDE>
 __device__ void walk(const T* __restrict__ u, T* __restrict__ out, int height, int width, float rate,
                      int steps, int left, int top) {
   const int col = left - HALO + 4 * (threadIdx.x % 32);
@@ -35,12 +49,12 @@ __device__ void walk(const T* __restrict__ u, T* __restrict__ out, int height, i
   Wide centre[STEPS] = {};
   // After three rows, every value is back in the register where it began.
   Wide ahead[3];
-  for (int i = 0; i < 3; ++i) ahead[i] = load4<INSIDE>(u, height, width, top - STEPS + i, col);
+  for (int i = 0; i < 3; ++i) ahead[i] = load4<INSIDE, WIDE>(u, height, width, top - STEPS + i, col);
   for (int first = top - STEPS; first < bottom + STEPS; first += 3) {
 #pragma unroll
     for (int i = 0; i < 3; ++i) {
       Wide south = ahead[i];
-      ahead[i] = load4<INSIDE>(u, height, width, first + i + 3, col);
+      ahead[i] = load4<INSIDE, WIDE>(u, height, width, first + i + 3, col);
 #pragma unroll
       for (int s = 0; s < STEPS; ++s) {
         const int row = first + i - 1 - s;
@@ -59,13 +73,11 @@ __device__ void walk(const T* __restrict__ u, T* __restrict__ out, int height, i
         south = result;
       }
       const int row = first + i - STEPS;
-      if (row < top || row >= bottom || !stores) continue;
-      T* to = out + int64_t{row} * width + col;
-      // The compiler would split a plain assignment into four, like the stores below.
-      if (INSIDE || width % 4 == 0) __stwt(reinterpret_cast<float4*>(to), *reinterpret_cast<float4*>(&south));
-      for (int j = 0; j < 4; ++j) {
-        if (!INSIDE && width % 4 != 0 && col + j < width) to[j] = south.values[j];
-      }
+      if (row < top || row >= bottom) continue;
+      T* to = out + int64_t{row} * width;
+      if (!WIDE) store_narrow(to, width, left, south);
+      // The compiler would split a plain assignment into four.
+      if (WIDE && stores) __stwt(reinterpret_cast<float4*>(to + col), *reinterpret_cast<float4*>(&south));
     }
   }
 }
@@ -76,11 +88,12 @@ __global__ void __launch_bounds__(32 * WARPS, 6)
   // The last rows go first, since they are among the slow ones.
   const int top = (blockIdx.y + gridDim.y - 1) % gridDim.y * ROWS;
   if (left >= width) return;
-  if (steps == STEPS && width % 4 == 0 && left > 0 && left + 128 < width && top > 0 &&
-      top + ROWS + STEPS + 6 < height) {
-    walk<true>(u, out, height, width, rate, steps, left, top);
-  } else {
-    walk<false>(u, out, height, width, rate, steps, left, top);
-  }
+  const bool inside =
+      steps == STEPS && left > 0 && left + 128 < width && top > 0 && top + ROWS + STEPS + 6 < height;
+  const bool wide = width % 4 == 0;
+  if (inside && wide) return walk<true, true>(u, out, height, width, rate, steps, left, top);
+  if (inside) return walk<true, false>(u, out, height, width, rate, steps, left, top);
+  if (wide) return walk<false, true>(u, out, height, width, rate, steps, left, top);
+  walk<false, false>(u, out, height, width, rate, steps, left, top);
 }
 // gpulab: workload=stencil block=64 grid=ceil(width/208),ceil(height/96)
