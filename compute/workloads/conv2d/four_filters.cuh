@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compute/workloads/common/async_copy.cuh"
+#include "compute/workloads/common/wide.cuh"
 
 namespace gpulab::conv2d {
 
@@ -20,7 +21,7 @@ __device__ int filter_at(int place, bool aligned) {
 template <bool Aligned, int Sharers, bool Streaming = false>
 __device__ void store_four(float* out, const float (&values)[4], int filters) {
   if constexpr (Aligned && Streaming) {
-    __stcs(reinterpret_cast<float4*>(out), {values[0], values[1], values[2], values[3]});
+    store_once(reinterpret_cast<float4*>(out), {values[0], values[1], values[2], values[3]});
   } else if constexpr (Aligned) {
     *reinterpret_cast<float4*>(out) = {values[0], values[1], values[2], values[3]};
   } else {

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "compute/harness/launch.cuh"
+#include "compute/workloads/common/wide.cuh"
 #include "compute/workloads/hue/pixel.hpp"
 #include "compute/workloads/hue/slide.hpp"
 #include "compute/workloads/hue/steps.hpp"
@@ -152,7 +153,7 @@ __global__ void __launch_bounds__(block_threads)
   if (whole) {
 #pragma unroll
     for (int i = 0; i < warp_vectors; i += warp_threads)
-      __stcs(reinterpret_cast<Vector<Element>*>(out) + i + lane, tile[i + lane]);
+      store_once(reinterpret_cast<Vector<Element>*>(out) + i + lane, tile[i + lane]);
   } else {
     for (int i = lane; i < elements_left; i += warp_threads) out[i] = tile_elements[i];
   }
