@@ -24,7 +24,7 @@ constexpr int warp_vectors = 3 * warp_threads;
 template <class Element>
 constexpr int thread_words = 3 * sizeof(Vector<Element>) / 4;
 template <class Element>
-constexpr int warp_pixels = warp_threads * sizeof(Vector<Element>) / sizeof(Element);
+constexpr int block_pixels_of = block_threads * sizeof(Vector<Element>) / sizeof(Element);
 
 // Known when compiling, so it costs nothing.
 template <int Thirds>
@@ -82,6 +82,24 @@ __device__ Rgb<unsigned> slide_levels(Rgb<float> c, float sectors) {
 }
 
 template <int Thirds>
+__device__ void turn_pixel(const std::uint8_t* in, std::uint8_t* out, float sectors) {
+  const auto raised = [&](int i) { return two_to_23 + static_cast<float>(in[i]); };
+  const Rgb<unsigned> c = slide_levels(relabel<Thirds>({raised(0), raised(1), raised(2)}), sectors);
+  out[0] = c.r;
+  out[1] = c.g;
+  out[2] = c.b;
+}
+
+template <int Thirds>
+__device__ void turn_pixel(const float* in, float* out, float sectors) {
+  Rgb<float> c{in[0], in[1], in[2]};
+  if (has_hue(c)) c = slide_floats(relabel<Thirds>(c), sectors);
+  out[0] = c.r;
+  out[1] = c.g;
+  out[2] = c.b;
+}
+
+template <int Thirds>
 __device__ void turn_words(unsigned* words, float sectors, std::uint8_t /*element*/) {
   unsigned levels[4 * thread_words<std::uint8_t>];
 #pragma unroll
@@ -104,66 +122,54 @@ template <int Thirds>
 __device__ void turn_words(unsigned* words, float sectors, float /*element*/) {
 #pragma unroll
   for (int i = 0; i < thread_words<float>; i += 3) {
-    Rgb<float> c{__uint_as_float(words[i]), __uint_as_float(words[i + 1]), __uint_as_float(words[i + 2])};
-    if (has_hue(c)) c = slide_floats(relabel<Thirds>(c), sectors);
-    words[i] = __float_as_uint(c.r);
-    words[i + 1] = __float_as_uint(c.g);
-    words[i + 2] = __float_as_uint(c.b);
+    float pixel[3] = {__uint_as_float(words[i]), __uint_as_float(words[i + 1]),
+                      __uint_as_float(words[i + 2])};
+    turn_pixel<Thirds>(pixel, pixel, sectors);
+    for (int j = 0; j < 3; ++j) words[i + j] = __float_as_uint(pixel[j]);
   }
+}
+
+// The last blocks take the pixels that are left, one to a thread. Inlined, the others would have to jump over
+// this, and in so short a kernel, waiting for code that is not yet cached takes a tenth of the time.
+template <int Thirds, class Element>
+__device__ __noinline__ void turn_rest(const Element* in, Element* out, std::int64_t pixels, float sectors) {
+  const std::int64_t pixel =
+      pixels / block_pixels_of<Element> * (block_pixels_of<Element> - block_threads) + global_thread();
+  if (pixel < pixels) turn_pixel<Thirds>(in + 3 * pixel, out + 3 * pixel, sectors);
 }
 
 // Memory is fastest when neighbouring threads touch neighbouring vectors, but a thread needs three in a
 // row. So each warp passes its tile through shared memory, on the way in and on the way out.
 template <int Thirds, class Element>
 __global__ void __launch_bounds__(block_threads)
-    turn_tiles(const Element* __restrict__ in, Element* __restrict__ out, std::int64_t pixels,
-               float sectors) {
+    turn_tiles(const Element* __restrict__ in, Element* __restrict__ out, unsigned whole_blocks,
+               std::int64_t pixels, float sectors) {
+  if (blockIdx.x >= whole_blocks) return turn_rest<Thirds>(in, out, pixels, sectors);
   __shared__ Vector<Element> tiles[block_threads / warp_threads][warp_vectors];
   Vector<Element>* tile = tiles[threadIdx.x / warp_threads];
-  const int lane = static_cast<int>(threadIdx.x % warp_threads);
-  const std::int64_t first_pixel = global_thread() / warp_threads * warp_pixels<Element>;
-  if (first_pixel >= pixels) return;
-  in += 3 * first_pixel;
-  out += 3 * first_pixel;
-
-  // Only the very last tile can be short. It moves one element at a time.
-  const std::int64_t elements_left = 3 * (pixels - first_pixel);
-  const bool whole = elements_left >= 3 * warp_pixels<Element>;
-  auto* tile_elements = reinterpret_cast<Element*>(tile);
-
-  if (whole) {
-#pragma unroll
-    for (int i = 0; i < warp_vectors; i += warp_threads)
-      tile[i + lane] = reinterpret_cast<const Vector<Element>*>(in)[i + lane];
-  } else {
-    // Unrolled, so that the reads wait together. One after another, they would outlast all other tiles.
-#pragma unroll
-    for (int i = 0; i < 3 * warp_pixels<Element>; i += warp_threads)
-      tile_elements[i + lane] = i + lane < elements_left ? in[i + lane] : 0;
-  }
+  const unsigned lane = threadIdx.x % warp_threads;
+  const std::size_t first =
+      std::size_t{blockIdx.x} * 3 * block_threads + (threadIdx.x / warp_threads * warp_vectors + lane);
+  Vector<Element> vectors[3];
+  for (int i = 0; i < 3; ++i)
+    vectors[i] = (reinterpret_cast<const Vector<Element>*>(in) + first)[i * warp_threads];
+  for (int i = 0; i < 3; ++i) tile[i * warp_threads + lane] = vectors[i];
   __syncwarp();
-
-  Vector<Element>* own = &tile[std::ptrdiff_t{3} * lane];
-  Vector<Element> vectors[3] = {own[0], own[1], own[2]};
+  for (int i = 0; i < 3; ++i) vectors[i] = tile[3 * lane + i];
   turn_words<Thirds>(reinterpret_cast<unsigned*>(vectors), sectors, Element{});
-#pragma unroll
-  for (int i = 0; i < 3; ++i) own[i] = vectors[i];
+  for (int i = 0; i < 3; ++i) tile[3 * lane + i] = vectors[i];
   __syncwarp();
-
-  if (whole) {
-#pragma unroll
-    for (int i = 0; i < warp_vectors; i += warp_threads)
-      store_once(reinterpret_cast<Vector<Element>*>(out) + i + lane, tile[i + lane]);
-  } else {
-    for (int i = lane; i < elements_left; i += warp_threads) out[i] = tile_elements[i];
-  }
+  for (int i = 0; i < 3; ++i)
+    store_once(reinterpret_cast<Vector<Element>*>(out) + first + i * warp_threads,
+               tile[i * warp_threads + lane]);
 }
 
 template <class Element>
 void launch(const Element* in, Element* out, std::int64_t pixels, Slide slide, cudaStream_t stream) {
   const std::array kernels{turn_tiles<0, Element>, turn_tiles<1, Element>, turn_tiles<2, Element>};
-  const unsigned blocks = blocks_for(pixels, block_threads / warp_threads * warp_pixels<Element>);
-  kernels.at(slide.thirds)<<<blocks, block_threads, 0, stream>>>(in, out, pixels, slide.sectors);
+  const auto whole = static_cast<unsigned>(pixels / block_pixels_of<Element>);
+  const unsigned blocks = whole + blocks_for(pixels % block_pixels_of<Element>, block_threads);
+  kernels.at(slide.thirds)<<<blocks, block_threads, 0, stream>>>(in, out, whole, pixels, slide.sectors);
 }
 
 }  // namespace

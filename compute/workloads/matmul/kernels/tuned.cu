@@ -74,7 +74,8 @@ __device__ void multiply(const T* a, const T* b, T* c, int m, int n, int k, int 
   share(tiles[0]);
   read(tiles[0], 0);
   for (int k0 = 0, now = 0; k0 < k; k0 += BK) {
-    if (!WIDE || k0 + BK < k) fetch(k0 + BK);
+    fetch(k0 + BK < k ? k0 + BK : k0);
+    __syncwarp();  // Or the compiler would put these loads off.
 #pragma unroll
     for (int i = 0; i < BK; ++i) {
       if (i == BK - 1) share(tiles[now ^= 1]);
