@@ -28,7 +28,7 @@ class Case:
     """A workload's classic preset, with `settings` laid over it."""
 
     workload: str
-    # Our own GPU kernels, which are run five times, and at the other `shapes`.
+    # These variants are run five times, and at the other `shapes`.
     own: str
     others: str = ""
     settings: str = ""
@@ -64,8 +64,8 @@ CASES = [
         resnet(56, 64),
         [resnet(28, 128), resnet(14, 256), resnet(7, 512), resnet(56, 256, 1) + " filters=64"],
     ),
-    Case("reduce", "cuda/tuned", "cpu/tuned"),
-    Case("axpy", "cuda/tuned", "cpu/tuned"),
+    Case("reduce", "", "cpu/tuned,cuda/tuned"),
+    Case("axpy", "", "cpu/tuned,cuda/tuned"),
     Case("mlp", "cuda/tuned,cuda/split", "cpu/onednn,cuda/cublas,cuda/cublas-tf32,cuda/cublas-bf16"),
     Case("transfer", "", "cuda/staged,cuda/pinned", "shape=2^26"),
     Case("matmul", "cuda/tuned,cuda/split", "cpu/onednn,cuda/mma", shapes=PRODUCTS),

@@ -20,17 +20,14 @@ __device__ Wide<T> load_once(const Wide<T>* address) {
   return loaded;
 }
 
-/// The same for a store of 8 or 16 bytes.
+/// The same for a store of 16 bytes.
 template <class Vector>
 __device__ void store_once(Vector* address, Vector values) {
-  unsigned words[sizeof(Vector) / 4];
-  memcpy(words, &values, sizeof words);
-  if constexpr (sizeof words == 8) {
-    asm volatile("st.global.cs.v2.b32 [%0], {%1, %2};" ::"l"(address), "r"(words[0]), "r"(words[1]));
-  } else {
-    asm volatile("st.global.cs.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(address), "r"(words[0]), "r"(words[1]),
-                 "r"(words[2]), "r"(words[3]));
-  }
+  uint4 words;
+  static_assert(sizeof words == sizeof values);
+  memcpy(&words, &values, sizeof words);
+  asm volatile("st.global.cs.v4.b32 [%0], {%1, %2, %3, %4};" ::"l"(address), "r"(words.x), "r"(words.y),
+               "r"(words.z), "r"(words.w));
 }
 
 }  // namespace gpulab

@@ -33,7 +33,7 @@ template <class Product>
 class WarpOfSums {
  public:
   static constexpr int filters = 32;
-  static constexpr int sharers = 4;
+  static constexpr int sharers = 1;
   static constexpr int resident_blocks = Product::resident_blocks;
   static constexpr bool rounds = !Product::split;
   __device__ static float round(float value) { return rounds ? round_to_tf32(value) : value; }
@@ -72,11 +72,11 @@ class WarpOfSums {
 
   template <bool Aligned>
   __device__ void write(const Layer& layer, const Tile& tile, int first_filter, const float4* bias) const {
+    if (!Aligned) write_by_pixel(layer, tile, first_filter, bias);
 #pragma unroll
-    for (int j = 0; j < 4; j += 2) {
-      const Writer<Aligned, sharers, !Product::split> writer(
-          layer, tile, first_row(), column(),
-          first_filter + filter_at<sharers>(8 * j + 4 * member(), Aligned), bias[2 * j + member()]);
+    for (int j = 0; j < 4 && Aligned; j += 2) {
+      const Writer<true, sharers, !Product::split> writer(
+          layer, tile, first_row(), column(), first_filter + 8 * j + 4 * member(), bias[2 * j + member()]);
 #pragma unroll
       for (int i = 0; i < warp_rows; ++i) {
         const float4 a = sums_[i][j];
@@ -88,6 +88,39 @@ class WarpOfSums {
   }
 
  private:
+  /// Narrow stores would each fill a part of a sector. Through shared memory, a warp stores a pixel's filters
+  /// together.
+  __device__ void write_by_pixel(const Layer& layer, const Tile& tile, int first_filter,
+                                 const float4* bias) const {
+    __shared__ float4 of_warps[tile_threads / 32][8][filters / 4 + 4];  // The 4 avoids bank conflicts.
+    auto& pixels = of_warps[threadIdx.x / 32];
+    const int lane = static_cast<int>(threadIdx.x % 32);
+    const int left = tile.left + column() / 8 * 8;
+    const int count = first_filter + lane < layer.filters ? layer.out_width - left : 0;
+    const float own_bias = reinterpret_cast<const float*>(bias)[lane];
+#pragma unroll
+    for (int i = 0; i < 2 * warp_rows; ++i) {
+      const int row = tile.top + first_row() + i / 2 + i % 2 * half_side;
+      if (row >= layer.out_height) continue;
+#pragma unroll
+      for (int j = 0; j < 4; j += 2) {
+        const float4 a = sums_[i / 2][j];
+        const float4 b = sums_[i / 2][j + 1];
+        pixels[lane / 4][2 * j + member()] =
+            i % 2 == 0 ? float4{a.x, a.y, b.x, b.y} : float4{a.z, a.w, b.z, b.w};
+      }
+      __syncwarp();
+      float* out = layer.y +
+                   ((tile.image * layer.out_height + row) * layer.out_width + left) * layer.filters +
+                   first_filter + lane;
+#pragma unroll
+      for (int pixel = 0; pixel < 8; ++pixel, out += layer.filters) {
+        if (pixel < count) *out = reinterpret_cast<const float*>(pixels[pixel])[lane] + own_bias;
+      }
+      __syncwarp();
+    }
+  }
+
   __device__ static int first_row() { return static_cast<int>(threadIdx.x / 64 * warp_rows); }
   __device__ static int column() { return static_cast<int>(threadIdx.x % 64 / 4); }
   __device__ static int member() { return static_cast<int>(threadIdx.x % 4); }

@@ -1,6 +1,6 @@
 // Hue on the GPU, step 3 of 3: as fast as a copy.
-// Steps 1 and 2 moved one byte for each instruction, and branched. Here memory moves 8 or 16 bytes at a time,
-// a thread turns 8 byte pixels (or 4 float ones) in registers, and the formula of slide.hpp
+// Steps 1 and 2 moved one byte for each instruction, and branched. Here memory moves 16 bytes at a time,
+// a thread turns 16 byte pixels (or 4 float ones) in registers, and the formula of slide.hpp
 // needs no branch.
 #include <array>
 
@@ -16,15 +16,11 @@ namespace {
 constexpr int block_threads = 128;
 constexpr int warp_threads = 32;
 
-// Three vectors are the smallest run of vectors that holds whole pixels. Bytes take the shorter vector: the
-// less a thread has to compute, the sooner the last one is done once its pixels have come.
-template <class Element>
-using Vector = std::conditional_t<sizeof(Element) == 1, uint2, uint4>;
+// Three 16-byte vectors are the smallest run of vectors that holds whole pixels.
 constexpr int warp_vectors = 3 * warp_threads;
+constexpr int thread_words = 12;
 template <class Element>
-constexpr int thread_words = 3 * sizeof(Vector<Element>) / 4;
-template <class Element>
-constexpr int block_pixels_of = block_threads * sizeof(Vector<Element>) / sizeof(Element);
+constexpr int block_pixels_of = block_threads * sizeof(uint4) / sizeof(Element);
 
 // Known when compiling, so it costs nothing.
 template <int Thirds>
@@ -101,9 +97,9 @@ __device__ void turn_pixel(const float* in, float* out, float sectors) {
 
 template <int Thirds>
 __device__ void turn_words(unsigned* words, float sectors, std::uint8_t /*element*/) {
-  unsigned levels[4 * thread_words<std::uint8_t>];
+  unsigned levels[4 * thread_words];
 #pragma unroll
-  for (int i = 0; i < 4 * thread_words<std::uint8_t>; i += 3) {
+  for (int i = 0; i < 4 * thread_words; i += 3) {
     const Rgb<unsigned> c = slide_levels(
         relabel<Thirds>({raised_level(words, i), raised_level(words, i + 1), raised_level(words, i + 2)}),
         sectors);
@@ -112,7 +108,7 @@ __device__ void turn_words(unsigned* words, float sectors, std::uint8_t /*elemen
     levels[i + 2] = c.b;
   }
 #pragma unroll
-  for (int i = 0; i < 4 * thread_words<std::uint8_t>; i += 4) {
+  for (int i = 0; i < 4 * thread_words; i += 4) {
     words[i / 4] = __byte_perm(__byte_perm(levels[i], levels[i + 1], 0x40),
                                __byte_perm(levels[i + 2], levels[i + 3], 0x40), 0x5410);
   }
@@ -121,7 +117,7 @@ __device__ void turn_words(unsigned* words, float sectors, std::uint8_t /*elemen
 template <int Thirds>
 __device__ void turn_words(unsigned* words, float sectors, float /*element*/) {
 #pragma unroll
-  for (int i = 0; i < thread_words<float>; i += 3) {
+  for (int i = 0; i < thread_words; i += 3) {
     float pixel[3] = {__uint_as_float(words[i]), __uint_as_float(words[i + 1]),
                       __uint_as_float(words[i + 2])};
     turn_pixel<Thirds>(pixel, pixel, sectors);
@@ -129,12 +125,11 @@ __device__ void turn_words(unsigned* words, float sectors, float /*element*/) {
   }
 }
 
-// The last blocks take the pixels that are left, one to a thread. Inlined, the others would have to jump over
-// this, and in so short a kernel, waiting for code that is not yet cached takes a tenth of the time.
+// The pixels past the last whole block, one to a thread. In so short a kernel as the other, a branch to them
+// would show.
 template <int Thirds, class Element>
-__device__ __noinline__ void turn_rest(const Element* in, Element* out, std::int64_t pixels, float sectors) {
-  const std::int64_t pixel =
-      pixels / block_pixels_of<Element> * (block_pixels_of<Element> - block_threads) + global_thread();
+__global__ void turn_rest(const Element* in, Element* out, std::int64_t pixels, float sectors) {
+  const std::int64_t pixel = pixels / block_pixels_of<Element> * block_pixels_of<Element> + global_thread();
   if (pixel < pixels) turn_pixel<Thirds>(in + 3 * pixel, out + 3 * pixel, sectors);
 }
 
@@ -142,17 +137,14 @@ __device__ __noinline__ void turn_rest(const Element* in, Element* out, std::int
 // row. So each warp passes its tile through shared memory, on the way in and on the way out.
 template <int Thirds, class Element>
 __global__ void __launch_bounds__(block_threads)
-    turn_tiles(const Element* __restrict__ in, Element* __restrict__ out, unsigned whole_blocks,
-               std::int64_t pixels, float sectors) {
-  if (blockIdx.x >= whole_blocks) return turn_rest<Thirds>(in, out, pixels, sectors);
-  __shared__ Vector<Element> tiles[block_threads / warp_threads][warp_vectors];
-  Vector<Element>* tile = tiles[threadIdx.x / warp_threads];
+    turn_tiles(const Element* __restrict__ in, Element* __restrict__ out, float sectors) {
+  __shared__ uint4 tiles[block_threads / warp_threads][warp_vectors];
+  uint4* tile = tiles[threadIdx.x / warp_threads];
   const unsigned lane = threadIdx.x % warp_threads;
   const std::size_t first =
       std::size_t{blockIdx.x} * 3 * block_threads + (threadIdx.x / warp_threads * warp_vectors + lane);
-  Vector<Element> vectors[3];
-  for (int i = 0; i < 3; ++i)
-    vectors[i] = (reinterpret_cast<const Vector<Element>*>(in) + first)[i * warp_threads];
+  uint4 vectors[3];
+  for (int i = 0; i < 3; ++i) vectors[i] = (reinterpret_cast<const uint4*>(in) + first)[i * warp_threads];
   for (int i = 0; i < 3; ++i) tile[i * warp_threads + lane] = vectors[i];
   __syncwarp();
   for (int i = 0; i < 3; ++i) vectors[i] = tile[3 * lane + i];
@@ -160,16 +152,17 @@ __global__ void __launch_bounds__(block_threads)
   for (int i = 0; i < 3; ++i) tile[3 * lane + i] = vectors[i];
   __syncwarp();
   for (int i = 0; i < 3; ++i)
-    store_once(reinterpret_cast<Vector<Element>*>(out) + first + i * warp_threads,
-               tile[i * warp_threads + lane]);
+    store_once(reinterpret_cast<uint4*>(out) + first + i * warp_threads, tile[i * warp_threads + lane]);
 }
 
 template <class Element>
 void launch(const Element* in, Element* out, std::int64_t pixels, Slide slide, cudaStream_t stream) {
-  const std::array kernels{turn_tiles<0, Element>, turn_tiles<1, Element>, turn_tiles<2, Element>};
-  const auto whole = static_cast<unsigned>(pixels / block_pixels_of<Element>);
-  const unsigned blocks = whole + blocks_for(pixels % block_pixels_of<Element>, block_threads);
-  kernels.at(slide.thirds)<<<blocks, block_threads, 0, stream>>>(in, out, whole, pixels, slide.sectors);
+  const std::array of_tiles{turn_tiles<0, Element>, turn_tiles<1, Element>, turn_tiles<2, Element>};
+  const std::array of_rest{turn_rest<0, Element>, turn_rest<1, Element>, turn_rest<2, Element>};
+  if (const auto blocks = static_cast<unsigned>(pixels / block_pixels_of<Element>); blocks > 0)
+    of_tiles.at(slide.thirds)<<<blocks, block_threads, 0, stream>>>(in, out, slide.sectors);
+  if (const unsigned blocks = blocks_for(pixels % block_pixels_of<Element>, block_threads); blocks > 0)
+    of_rest.at(slide.thirds)<<<blocks, block_threads, 0, stream>>>(in, out, pixels, slide.sectors);
 }
 
 }  // namespace

@@ -55,11 +55,11 @@ struct ByBlock {
   }
 };
 
-/// The product of a layer of many channels, in tiles of 192 pixels and 64 filters. A slice is 32 channels at
-/// one of the filter's places.
-template <bool Split>
+/// The product of a layer of many channels, in tiles of 64 filters and 64 pixels for each group of warps. A
+/// slice is 32 channels at one of the filter's places.
+template <bool Split, int Groups>
 struct Windows {
-  static constexpr int groups = 3, pixels = 64 * groups, parts = Split ? 2 : 1;
+  static constexpr int groups = Groups, pixels = 64 * groups, parts = Split ? 2 : 1;
   using Slice = MmaSlice<float, pixels, Line[parts][64]>;
   struct Shared {
     Ring<Slice, Split ? 5 : 6, 1> ring;
@@ -130,8 +130,9 @@ struct Windows {
   int slices;
 };
 
-template <bool Split>
-__global__ void __launch_bounds__(512, 1) convolve_windows(const __grid_constant__ Windows<Split> windows) {
+template <class Work>
+__global__ void __launch_bounds__(128 * (Work::groups + 1), 1)
+    convolve_windows(const __grid_constant__ Work windows) {
   run_pipeline(windows);
 }
 
@@ -154,8 +155,8 @@ __global__ void pack_slices(MmaProduct<float> p, float4* packed) {
     const auto part = [&](int i) {
       return Split ? part_of(weights[i], low == 1) : round_to_tf32(weights[i]);
     };
-    packed[((std::int64_t{number} * Windows<Split>::parts + low) * 64 + line) * 8 + vector] = {
-        part(0), part(1), part(2), part(3)};
+    packed[((std::int64_t{number} * (Split ? 2 : 1) + low) * 64 + line) * 8 + vector] = {part(0), part(1),
+                                                                                         part(2), part(3)};
   }
 }
 
@@ -182,11 +183,9 @@ CUtensorMap map_of_windows(const Layer& s, unsigned pixels) {
   return map;
 }
 
-template <bool Split>
-Kernel prepare(Execution& execution, const Layer& layer) {
-  if (!suits_product(layer)) return in_tiles<WarpOfSums<ByBlock<Split>>>(execution, layer);
-  if (!suits_copy_engine(layer)) return with_mma(execution, layer, Split);
-  using Work = Windows<Split>;
+template <bool Split, int Groups>
+Kernel in_windows(Execution& execution, const Layer& layer) {
+  using Work = Windows<Split, Groups>;
   const MmaProduct<float> product = product_of(layer);
   const unsigned across = blocks_for(product.n, 64);
   const unsigned slices = blocks_for(product.depth, 32) * product.runs;
@@ -200,12 +199,23 @@ Kernel prepare(Execution& execution, const Layer& layer) {
                   across,
                   static_cast<int>(slices)};
   cudaStream_t stream = stream_of(execution);
-  const auto kernel = convolve_windows<Split>;
+  const auto kernel = convolve_windows<Work>;
   const unsigned blocks = std::min<unsigned>(work.tiles, gpu_of(execution).multiprocessors);
   return [=, convolve = dependent_launch(kernel, pipeline_launch(kernel, blocks, stream), work)] {
     pack_slices<Split><<<across * slices, 512, 0, stream>>>(product, packed);
     convolve();
   };
+}
+
+template <bool Split>
+Kernel prepare(Execution& execution, const Layer& layer) {
+  if (!suits_product(layer)) return in_tiles<WarpOfSums<ByBlock<Split>>>(execution, layer);
+  if (!suits_copy_engine(layer)) return with_mma(execution, layer, Split);
+  // Smaller tiles fetch the weights more often, so they only pay where the GPU takes all at once.
+  const std::int64_t small_tiles =
+      std::int64_t{blocks_for(layer.out_pixels(), 128)} * blocks_for(layer.filters, 64);
+  return small_tiles <= gpu_of(execution).multiprocessors ? in_windows<Split, 2>(execution, layer)
+                                                          : in_windows<Split, 3>(execution, layer);
 }
 
 }  // namespace
