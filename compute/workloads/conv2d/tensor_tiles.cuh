@@ -28,8 +28,8 @@ struct TwoTaps {
 // row of the filter, because the same eight of the next filter row meet the same inputs, one tile row up.
 //
 // `Product` multiplies eight taps, and has the order in which it wants their weights for one row of the
-// filter.
-template <class Product>
+// filter. An `Aligned` layer has a multiple of four filters.
+template <class Product, bool Aligned>
 class WarpOfSums {
  public:
   static constexpr int filters = 32;
@@ -70,11 +70,20 @@ class WarpOfSums {
                                   weights);
   }
 
-  template <bool Aligned>
+  template <bool>
   __device__ void write(const Layer& layer, const Tile& tile, int first_filter, const float4* bias) const {
-    if (!Aligned) write_by_pixel(layer, tile, first_filter, bias);
+    if constexpr (Aligned) {
+      write_fours(layer, tile, first_filter, bias);
+    } else {
+      write_by_pixel(layer, tile, first_filter, bias);
+    }
+  }
+
+ private:
+  __device__ void write_fours(const Layer& layer, const Tile& tile, int first_filter,
+                              const float4* bias) const {
 #pragma unroll
-    for (int j = 0; j < 4 && Aligned; j += 2) {
+    for (int j = 0; j < 4; j += 2) {
       const Writer<true, sharers, !Product::split> writer(
           layer, tile, first_row(), column(), first_filter + 8 * j + 4 * member(), bias[2 * j + member()]);
 #pragma unroll
@@ -87,7 +96,6 @@ class WarpOfSums {
     }
   }
 
- private:
   /// Narrow stores would each fill a part of a sector. Through shared memory, a warp stores a pixel's filters
   /// together.
   __device__ void write_by_pixel(const Layer& layer, const Tile& tile, int first_filter,
@@ -98,6 +106,9 @@ class WarpOfSums {
     const int left = tile.left + column() / 8 * 8;
     const int count = first_filter + lane < layer.filters ? layer.out_width - left : 0;
     const float own_bias = reinterpret_cast<const float*>(bias)[lane];
+    const std::int64_t row_pitch = std::int64_t{layer.out_width} * layer.filters;
+    float* first = layer.y + (tile.image * layer.out_height + tile.top + first_row()) * row_pitch +
+                   std::int64_t{left} * layer.filters + first_filter + lane;
 #pragma unroll
     for (int i = 0; i < 2 * warp_rows; ++i) {
       const int row = tile.top + first_row() + i / 2 + i % 2 * half_side;
@@ -110,11 +121,9 @@ class WarpOfSums {
             i % 2 == 0 ? float4{a.x, a.y, b.x, b.y} : float4{a.z, a.w, b.z, b.w};
       }
       __syncwarp();
-      float* out = layer.y +
-                   ((tile.image * layer.out_height + row) * layer.out_width + left) * layer.filters +
-                   first_filter + lane;
+      float* out = opaque(first + (i / 2 + i % 2 * half_side) * row_pitch);
 #pragma unroll
-      for (int pixel = 0; pixel < 8; ++pixel, out += layer.filters) {
+      for (int pixel = 0; pixel < 8; ++pixel, out = opaque(out + layer.filters)) {
         if (pixel < count) *out = reinterpret_cast<const float*>(pixels[pixel])[lane] + own_bias;
       }
       __syncwarp();
@@ -127,6 +136,12 @@ class WarpOfSums {
 
   float4 sums_[warp_rows][4];
 };
+
+template <class Product>
+Kernel in_tensor_tiles(Execution& execution, const Layer& layer) {
+  return layer.filters % 4 == 0 ? in_tiles<WarpOfSums<Product, true>>(execution, layer)
+                                : in_tiles<WarpOfSums<Product, false>>(execution, layer);
+}
 
 /// With mma. Each thread finds its weights as two float4, for two products each.
 template <bool Split>

@@ -7,7 +7,7 @@ namespace {
 
 template <bool Split>
 Kernel prepare(Execution& execution, const Layer& layer) {
-  if (!suits_product(layer)) return in_tiles<WarpOfSums<ByWarp<Split>>>(execution, layer);
+  if (!suits_product(layer)) return in_tensor_tiles<ByWarp<Split>>(execution, layer);
   return prepare_mma<MmaSums<float, MmaTile<4, 1, 32, 64, Split, true>>>(product_of(layer), WindowRows{layer},
                                                                          stream_of(execution));
 }

@@ -209,7 +209,7 @@ Kernel in_windows(Execution& execution, const Layer& layer) {
 
 template <bool Split>
 Kernel prepare(Execution& execution, const Layer& layer) {
-  if (!suits_product(layer)) return in_tiles<WarpOfSums<ByBlock<Split>>>(execution, layer);
+  if (!suits_product(layer)) return in_tensor_tiles<ByBlock<Split>>(execution, layer);
   if (!suits_copy_engine(layer)) return with_mma(execution, layer, Split);
   // Smaller tiles fetch the weights more often, so they only pay where the GPU takes all at once.
   const std::int64_t small_tiles =
