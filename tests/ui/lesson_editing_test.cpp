@@ -23,14 +23,20 @@ class LessonEditingTest : public QObject {
     throw std::runtime_error("the menu has no " + path[0].toStdString());
   }
 
+  Client client_{{program_path("gpulab-engine")}};
+
  private slots:
+  void initTestCase() {
+    client_.start_engine();
+    QTRY_VERIFY(client_.connected());
+  }
   void init() { QSettings().clear(); }
 
   void a_lesson_passes_through_the_editor_unchanged() {
     for (const QString& path : shipped_lessons() + QStringList{data_path("lesson-v1.json")}) {
       const Lesson lesson = read_lesson(path);
       const LessonDraft draft(lesson);
-      COMPARE_TEXT(draft.problem(), "");
+      COMPARE_TEXT(draft.problem(client_), "");
       QVERIFY2(lesson_json(draft.lesson()) == lesson_json(lesson), qPrintable(path));
     }
   }
@@ -49,7 +55,7 @@ class LessonEditingTest : public QObject {
   void bars_of_different_counts_are_refused() {
     LessonDraft draft(read_lesson(":/lessons/8-tiling-a-matrix-product.json"));
     draft.steps[2].content.bars.push_back({"Other", "cuda/shared.sectors"});
-    VERIFY_CONTAINS(draft.problem(), "Step 3: its bars measure different things");
+    VERIFY_CONTAINS(draft.problem(client_), "Step 3: its bars measure different things");
   }
 
   void lines_are_read_as_people_type_them() {
@@ -71,6 +77,10 @@ class LessonEditingTest : public QObject {
           driver.find<QListView>("lesson_steps")->setCurrentIndex(driver.rows("lesson_steps").index(2, 0));
           driver.find<QLineEdit>("step_highlight")->setText("ten");
           VERIFY_CONTAINS(driver.text("step_preview"), "Step 3: 'ten' names no lines");
+          driver.find<QLineEdit>("step_highlight")->setText("6, 600");
+          VERIFY_CONTAINS(driver.text("step_preview"), "lines, so line 600 cannot be highlighted");
+          driver.find<QLineEdit>("step_highlight")->setText("1");
+          VERIFY_CONTAINS(driver.text("step_preview"), "line 1 is highlighted, but is not among those shown");
           driver.find<QLineEdit>("step_highlight")->setText("10, 6");
           driver.screenshot("lesson-editor-code", &editor);
           driver.click("step_earlier");

@@ -63,6 +63,23 @@ class WorkloadWindowTest : public DeviceSuite {
  private slots:
   void init() { QSettings().clear(); }
 
+  void without_a_gpu_each_workload_leads_to_its_own_recording() {
+    if (!machine().environment().gpus.empty()) QSKIP("the link is for machines without a GPU");
+    WindowDriver driver;
+    for (const QString workload : {"matmul", "transpose", "histogram", "scan", "stencil"}) {
+      prepare(driver, workload);
+      driver.run_to_the_end();
+      screenshot(driver, workload + "-own");
+      driver.click("see_recorded");
+      AWAIT_TEXT(driver.text("stamp"), "Recorded on NVIDIA H100");
+      driver.go_to("Overview");
+      screenshot(driver, workload + "-recorded");
+      QVERIFY(!chart_rows(driver, "time_chart").empty());
+      // The form has taken the size of the sweep's last point.
+      VERIFY_CONTAINS(copied_command(driver), QRegularExpression(workload + R"( .*=2\^)"));
+    }
+  }
+
   void a_series_is_one_chart_one_row_and_one_file() {
     WindowDriver driver;
     prepare(driver, "transfer");

@@ -15,6 +15,7 @@ class Commands : public QObject {
   void edit_lesson();
   void export_slides();
   void show_recorded();
+  void show_recorded_workload(const std::string& workload);
   void connect_to_engine();
 };
 

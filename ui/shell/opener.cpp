@@ -5,6 +5,7 @@
 #include "compute/client/input_matching.hpp"
 #include "compute/client/recorded.hpp"
 #include "compute/core/errors.hpp"
+#include "compute/core/lookup.hpp"
 #include "compute/diff/batch.hpp"
 #include "compute/model/presets.hpp"
 #include "ui/widgets/dialogs.hpp"
@@ -21,6 +22,11 @@ Opener::Opener(QWidget* window, const Models& models) : window_(window), models_
   connect(&models.commands, &Commands::compare_folders, this, &Opener::ask_to_compare_folders);
   connect(&models.commands, &Commands::show_recorded, this,
           [this] { show_recorded(recorded_files().at(0).card); });
+  connect(&models.commands, &Commands::show_recorded_workload, this, [this](const std::string& workload) {
+    const std::vector<RecordedFile> files = recorded_files();
+    const RecordedFile* sweep = find_by(files, &RecordedFile::subject, qt("sweep " + workload));
+    open({(sweep != nullptr ? *sweep : files.at(0)).path});
+  });
   connect(&models.draft, &Draft::checked, this, [this] {
     if (!early_inputs_.empty()) use_inputs(std::exchange(early_inputs_, {}), {});
   });

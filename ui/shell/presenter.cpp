@@ -178,7 +178,7 @@ void Presenter::edit(const LessonDraft& draft, int step, QString path) {
   for (int row = 0; row < std::min(models_.history.rowCount(), most_offered_runs); ++row)
     history.push_back(models_.history.at(row));
   if (path.isEmpty() || is_resource(path)) path = models_.preferences.folder() + "/lesson.json";
-  LessonEditor editor(draft, step, history, window_);
+  LessonEditor editor(draft, step, history, models_.client, window_);
   while (editor.exec() == QDialog::Accepted) {
     const QString chosen = ask_for_new_file(window_, "Save the lesson", path, "gpulab lessons (*.json)");
     if (chosen.isEmpty()) continue;

@@ -208,6 +208,12 @@ bool LessonStep::needs_results() const {
   return view != "text" || !runs.empty() || uses_figures(*this);
 }
 
+std::string LessonStep::variant_in(const Run& run) const {
+  const Measurement* usual =
+      find_by(run.measurements, [](const Measurement& m) { return m.device.is_cpu(); }, false);
+  return variant.empty() && usual != nullptr ? usual->variant : variant;
+}
+
 std::vector<int> line_numbers(const std::string& ranges) {
   std::set<int> numbers;
   for (const std::string& range : split(replace_all(replace_all(ranges, "–", "-"), "..", "-"), ",;")) {

@@ -56,6 +56,8 @@ struct LessonStep {
 
   std::string_view page() const;
   bool shows_code() const { return view == "code" || view == "warp"; }
+  /// The one whose code it shows: its own, or else the first that did not run on the CPU.
+  std::string variant_in(const Run& run) const;
   bool shows_bars() const { return view == "bars" || view == "timeline"; }
   bool has_reveal() const { return view != "text" || !answer.empty(); }
   bool needs_results() const;

@@ -4,10 +4,33 @@
 
 #include <set>
 #include "compute/client/lessons/figures.hpp"
+#include "compute/client/variant_source.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
 
 namespace gpulab {
+namespace {
+
+void check_lines(const LessonDraft::Step& step, const Client& client) {
+  if (!step.content.shows_code() || !step.source || !step.source->results) return;
+  const Run& run = step.source->results->run();
+  const std::string variant = step.content.variant_in(run);
+  const std::optional<std::string> code = source_of(variant, run.request, client);
+  if (!code) return;
+  const auto count = std::ranges::count(*code, '\n') + (code->ends_with('\n') ? 0 : 1);
+  const std::vector<int> shown = line_numbers(step.content.lines);
+  if (!shown.empty() && shown.front() > count)
+    throw InputError(fmt::format("{} has only {} lines", variant, count));
+  for (const int line : line_numbers(step.content.highlight)) {
+    if (line > count)
+      throw InputError(
+          fmt::format("{} has only {} lines, so line {} cannot be highlighted", variant, count, line));
+    if (!shown.empty() && !std::ranges::binary_search(shown, line))
+      throw InputError(fmt::format("line {} is highlighted, but is not among those shown", line));
+  }
+}
+
+}  // namespace
 
 LessonDraft::LessonDraft(const Lesson& lesson) : title(lesson.title), summary(lesson.summary) {
   std::shared_ptr<const Source> source;
@@ -53,13 +76,14 @@ std::vector<RecordPtr> LessonDraft::parts_of(const RecordPtr& record) {
   return parts;
 }
 
-std::string LessonDraft::problem() const {
+std::string LessonDraft::problem(const Client& client) const {
   if (trim(title).empty()) return "Give it a title";
   if (steps.empty() || steps.size() > most_lesson_steps) return "A lesson has 1 to 200 steps";
   for (int number = 1; const Step& step : steps) {
     try {
       if (step.content.view == "bars" && step.content.bars.empty()) throw InputError("tick at least one bar");
       check_step(step.content, true);
+      check_lines(step, client);
       std::set<std::string> measures;
       for (const LessonBar& bar : step.content.bars)
         measures.insert(look_up(bar.figure, step.source ? step.source->results.get() : nullptr).measure);

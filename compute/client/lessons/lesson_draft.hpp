@@ -4,6 +4,8 @@
 
 namespace gpulab {
 
+class Client;
+
 /// A lesson while it is edited. In a file, a step without runs shows those of the step before it. Here each
 /// step knows its own, so that moving or removing one never changes what another shows.
 struct LessonDraft {
@@ -28,8 +30,8 @@ struct LessonDraft {
   /// Each series of it that a step can show, as a record of its own.
   static std::vector<RecordPtr> parts_of(const RecordPtr& record);
 
-  /// Why it cannot be saved. Empty if it can.
-  std::string problem() const;
+  /// Why it cannot be saved. Empty if it can. `client` has the code that its steps show.
+  std::string problem(const Client& client) const;
   Lesson lesson() const;
 
   std::string title;

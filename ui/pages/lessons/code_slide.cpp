@@ -22,12 +22,8 @@ CodeSlide::CodeSlide(const Client& client) : client_(client) {
 }
 
 void CodeSlide::show_step(const LessonStep& step, const Run& run, bool answered) {
-  const Measurement* m =
-      step.variant.empty()
-          ? find_by(
-                run.measurements, [](const Measurement& one) { return one.device.is_cpu(); }, false)
-          : find_by(run.measurements, &Measurement::variant, step.variant);
-  const std::string variant = m != nullptr ? m->variant : step.variant;
+  const std::string variant = step.variant_in(run);
+  const Measurement* m = find_by(run.measurements, &Measurement::variant, variant);
   std::vector<std::string> caption{fmt::format("{} of {}", variant, run.request.workload)};
   if (answered && is_timed(m)) {
     caption.push_back("kernel only: " + outcome_text(*m, nullptr));

@@ -23,8 +23,8 @@ QString entry_text(int number, const LessonDraft::Step& step) {
 }  // namespace
 
 LessonEditor::LessonEditor(LessonDraft draft, int step, const std::vector<RecordPtr>& history,
-                           QWidget* parent)
-    : QDialog(parent), draft_(std::move(draft)) {
+                           const Client& client, QWidget* parent)
+    : QDialog(parent), client_(client), draft_(std::move(draft)) {
   setWindowTitle("Edit a lesson");
   auto* buttons = new QDialogButtonBox(QDialogButtonBox::Cancel);
   save_ = named(buttons->addButton("Save and play…", QDialogButtonBox::AcceptRole), "save_lesson");
@@ -134,7 +134,7 @@ void LessonEditor::reject() {
 
 void LessonEditor::check() {
   const LessonDraft::Step& step = draft_.steps.at(current());
-  const std::string problem = draft_.problem();
+  const std::string problem = draft_.problem(client_);
   const Record* results = step.source ? step.source->results.get() : nullptr;
   preview_->setText(qt(!problem.empty() ? problem + "."
                        : step.content.answer.empty()

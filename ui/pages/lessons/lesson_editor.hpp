@@ -12,7 +12,8 @@ namespace gpulab {
 class LessonEditor : public QDialog {
  public:
   /// `history` has the runs that new steps may show, besides the recorded ones.
-  LessonEditor(LessonDraft draft, int step, const std::vector<RecordPtr>& history, QWidget* parent);
+  LessonEditor(LessonDraft draft, int step, const std::vector<RecordPtr>& history, const Client& client,
+               QWidget* parent);
 
   Lesson lesson() const { return draft_.lesson(); }
   int current() const { return list_->currentIndex().row(); }
@@ -30,6 +31,7 @@ class LessonEditor : public QDialog {
   void list_steps(int row);
   void check();
 
+  const Client& client_;
   LessonDraft draft_;
   bool edited_ = false;
   QLineEdit* title_ = named(new QLineEdit, "new_lesson_title");

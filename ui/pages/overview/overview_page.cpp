@@ -39,7 +39,9 @@ OverviewPage::OverviewPage(const Models& models) : Page(PageId::Overview, models
   connect(stage_variant_, &QComboBox::activated, this, &OverviewPage::show_chosen_stages);
   connect(all_figures_, &QPushButton::clicked, this,
           [this] { scroll_->verticalScrollBar()->setValue(figures_->y() - scroll_->height() / 4); });
-  connect(recorded_, &QPushButton::clicked, &models.commands, &Commands::show_recorded);
+  connect(recorded_, &QPushButton::clicked, this, [&models] {
+    emit models.commands.show_recorded_workload(models.selection.record()->run().request.workload);
+  });
   connect(break_even_, &QPushButton::clicked, this, [&selection] { selection.turn_to(PageId::Scaling); });
   connect(differences_, &QPushButton::clicked, this,
           [&selection] { selection.turn_to(PageId::Differences); });
