@@ -79,7 +79,8 @@ Request Draft::request() const {
   };
   if (std::ranges::any_of(workload_->variants, is_changed)) request.variants = runnable_ticked();
   request.delivery.send_tensors = request.delivery.send_baselines =
-      has_pictures(*workload_) || outputs_are_small_;
+      has_pictures(*workload_) || find_by(workload_->outputs, &TensorInfo::bins, true) != nullptr ||
+      outputs_are_small_;
   record_inputs(request, files_);
   return request;
 }

@@ -70,11 +70,13 @@ class WorkloadWindowTest : public DeviceSuite {
       prepare(driver, workload);
       driver.run_to_the_end();
       screenshot(driver, workload + "-own");
+      QCOMPARE(driver.text("bins_title").isEmpty(), workload != "histogram");
       driver.click("see_recorded");
       AWAIT_TEXT(driver.text("stamp"), "Recorded on NVIDIA H100");
       driver.go_to("Overview");
       screenshot(driver, workload + "-recorded");
       QVERIFY(!chart_rows(driver, "time_chart").empty());
+      QVERIFY(driver.text("warning").count("programs took") <= 1);
       // The form has taken the size of the sweep's last point.
       VERIFY_CONTAINS(copied_command(driver), QRegularExpression(workload + R"( .*=2\^)"));
     }

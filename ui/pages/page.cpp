@@ -67,7 +67,9 @@ Banner Page::banner() const {
   }
   std::vector<std::string> warnings;
   for (const Run& part : shown()->series) {
-    const std::string warning = headline(part).warning;
+    // Scaling names all points of a sweep that other programs slowed. Here only the shown one matters.
+    const bool is_elsewhere = !part.request.group.sweep.empty() && series_value(part) != series_value(run);
+    const std::string warning = is_elsewhere ? faults_warning(part) : headline(part).warning;
     if (!warning.empty())
       warnings.push_back(warning + (shown()->series.size() > 1 ? " on " + series_value(part) : ""));
   }
