@@ -100,7 +100,7 @@ std::vector<Reason> reasons(const Run& run, const Environment& environment) {
   if (!is_timed(sides.gpu) && is_timed(sides.cpu) && is_timed(sides.serial) &&
       speedup(*sides.serial->kernel, *sides.cpu->kernel).low > 1)
     lines.push_back({"Tuned code uses the whole CPU",
-                     fmt::format("{} has {} with {} vector instructions, and {} is one plain loop.",
+                     fmt::format("{} has {} and may use {} vector instructions. {} is one plain loop.",
                                  sides.cpu->variant, format_count(run.threads, "thread"),
                                  environment.cpu.vector_instructions, sides.serial->variant)});
   for (const auto* side : {sides.gpu, sides.cpu}) {

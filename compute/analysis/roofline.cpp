@@ -14,6 +14,8 @@ constexpr double noise = 1.05;
 // Under this share of its nearest ceiling, a kernel is held back by something that the roofline does not
 // show.
 constexpr double near_enough = 0.4;
+// Below this, something that has no ceiling here may be the limit, such as bank conflicts.
+constexpr double surely_bound = 0.7;
 
 bool is_time(const std::string& kind) {
   return kind == "launch" || kind == "round_trip";
@@ -77,7 +79,9 @@ std::string explain(const RooflinePoint& point, const Ceiling& ceiling, const Ru
                  "measure both again on an idle machine.");
   }
   if (point.share >= near_enough)
-    return fmt::format(" is bound by {}, and reaches {} of {}.", name, format_percent(point.share), measured);
+    return fmt::format(" is {} {}, and reaches {} of {}.",
+                       point.share >= surely_bound ? "bound by" : "nearest to the ceiling of", name,
+                       format_percent(point.share), measured);
   return fmt::format(" reaches only {} of its nearest ceiling, {} at {}{}", format_percent(point.share), name,
                      rate_text(ceiling.kind, ceiling.value),
                      m.serial ? ": it runs on one plain thread." : ": something else holds it back.");

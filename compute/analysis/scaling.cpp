@@ -30,7 +30,7 @@ double crossing(double from, double to, double level_from, double level_to, doub
 }
 
 std::string break_even_text(const BreakEven& point, const std::string& key) {
-  if (point.kind == BreakEven::Kind::Always) return fmt::format("at every {} tried", key);
+  if (point.kind == BreakEven::Kind::Always) return fmt::format("at every value of {} tried", key);
   // The estimate is only good to the spacing of the points.
   return fmt::format("from about {} = {}", key, estimate_text(point.position));
 }
@@ -39,7 +39,7 @@ void say_when_it_pays(const Series& series, Headline& result) {
   const std::string& key = series[0].request.group.series_key;
   const BreakEven kernel = break_even(series, Scope::KernelOnly);
   const BreakEven whole = break_even(series, Scope::EndToEnd);
-  const std::string at_the_end = fmt::format("at the largest {} measured", key);
+  const std::string at_the_end = fmt::format("at the largest value of {} measured", key);
   result.sentence = kernel.kind == BreakEven::Kind::Never
                         ? "The GPU's kernel is not ahead " + at_the_end
                         : "The GPU's kernel pays " + break_even_text(kernel, key);
@@ -132,7 +132,9 @@ BreakEven break_even(const Series& series, Scope scope) {
   if (ahead_from == points.size()) return {BreakEven::Kind::Never};
   const auto& [below, behind] = points[ahead_from - 1];
   const auto& [above, ahead] = points[ahead_from];
-  return {BreakEven::Kind::Crossing, below, above, crossing(below, above, behind.median, ahead.median, 1)};
+  // A median that is ahead by less than its noise would put the crossing on a point that is not ahead.
+  const auto level = behind.median >= 1 ? &Interval::low : &Interval::median;
+  return {BreakEven::Kind::Crossing, below, above, crossing(below, above, behind.*level, ahead.*level, 1)};
 }
 
 std::vector<CacheMark> cache_marks(const Series& series, const Environment& environment) {

@@ -44,7 +44,8 @@ std::string line_summary(const AccessCounts& counts) {
     parts.emplace_back("no bank conflicts");
   }
   if (counts.global_atomics > 0) parts.push_back(format_count(counts.global_atomics, "global atomic"));
-  if (counts.shared_atomics > 0) parts.push_back(format_count(counts.shared_atomics, "shared atomic"));
+  if (counts.shared_atomics > 0)
+    parts.push_back(format_count(counts.shared_atomics, "shared atomic") + " (collisions not counted)");
   return join(parts, ", ");
 }
 
@@ -98,7 +99,7 @@ std::string access_reading(const WarpAccess& access) {
                                        format_count(access.cost, "sector"));
   return access.cost <= access.least_cost
              ? cost + ", the fewest possible: it is coalesced."
-             : fmt::format("{}, where {} would do. The rest of each sector is moved for nothing.", cost,
+             : fmt::format("{}, where {} would do. This request does not use the rest of each sector.", cost,
                            access.least_cost);
 }
 

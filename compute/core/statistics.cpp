@@ -57,15 +57,11 @@ void thin(Timing& timing, std::size_t spaced) {
   std::set<std::size_t> places{static_cast<std::size_t>(fastest - samples.begin()),
                                static_cast<std::size_t>(slowest - samples.begin())};
   for (std::size_t i = 0; i < spaced; ++i) places.insert(i * samples.size() / spaced);
-  const auto shortened = [](double seconds, int decimals) {
-    const std::string digits = fmt::format("{:.{}e}", seconds, decimals);
-    std::from_chars(digits.data(), digits.data() + digits.size(), seconds);
-    return seconds;
-  };
   std::vector<double> kept;
-  kept.reserve(places.size());
-  for (const std::size_t place : places) kept.push_back(shortened(samples[place], 3));
-  for (double& round : timing.rounds) round = shortened(round, 4);
+  for (const std::size_t place : places) {
+    const std::string digits = fmt::format("{:.3e}", samples[place]);
+    std::from_chars(digits.data(), digits.data() + digits.size(), kept.emplace_back());
+  }
   timing.left_out += std::ssize(samples) - std::ssize(kept);
   samples = std::move(kept);
 }

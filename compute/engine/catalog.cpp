@@ -91,7 +91,8 @@ std::vector<WorkloadInfo> Catalog::describe(const Environment& environment) cons
 }
 
 std::string why_unavailable(const VariantInfo& variant, const Environment& environment, DeviceId device) {
-  if (device.is_simulator() && !variant.simulated) return "the simulator runs only kernel files";
+  if (device.is_simulator() && !variant.simulated)
+    return "the simulator runs only the plain kernels that the editor can open";
   if (device.is_simulator()) return can_simulate(environment) ? "" : nvrtc::missing_text;
   if (variant.unavailable.empty() && variant.on_gpu() && environment.gpus.empty()) {
     return "no GPU: " + environment.no_gpu_reason;

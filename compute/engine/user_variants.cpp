@@ -100,7 +100,7 @@ void suspect_flat_block(const UserKernel& kernel, Measurement& m) {
     return;
   const std::string hint = fmt::format(
       "the kernel uses threadIdx.y, but its block of {} has one dimension. Name the block that it was "
-      "written for in a last line, such as '// gpulab: block=32x32'. As it is, ",
+      "written for in a last line, '// gpulab: block=XxY', with your own X and Y. As it is, ",
       kernel.block);
   m.check->detail.insert(0, hint);
   for (CaseResult& result : m.cases) {

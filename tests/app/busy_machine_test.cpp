@@ -1,6 +1,8 @@
 #include <thread>
 
+#include <pthread.h>
 #include "compute/analysis/headline.hpp"
+#include "compute/backends/cpu/other_load.hpp"
 #include "compute/backends/cpu/team.hpp"
 #include "compute/formats/results_file.hpp"
 #include "tests/support/program.hpp"
@@ -41,6 +43,24 @@ class BusyMachineTest : public QObject {
     if (!m.conditions) QSKIP("this system does not count CPU time");
     QVERIFY(m.conditions->other_cpu_load > 0.4);
     VERIFY_CONTAINS(headline(busy).warning, "other programs took");
+  }
+
+  void a_thread_that_is_still_running_counts_as_our_own() {
+    std::jthread spinner([](const std::stop_token& stop) {
+      while (!stop.stop_requested()) {
+      }
+    });
+    clockid_t clock{};
+    QCOMPARE(pthread_getcpuclockid(spinner.native_handle(), &clock), 0);
+    std::vector<double> missed;
+    for (int i = 0; i < 41; ++i) {
+      std::this_thread::sleep_for(std::chrono::microseconds(2300));
+      const double counted = own_cpu_seconds();
+      timespec unused{};
+      clock_gettime(clock, &unused);
+      missed.push_back(static_cast<double>(std::clock()) / CLOCKS_PER_SEC - counted);
+    }
+    QVERIFY2(median_of(missed) < 3e-4, qPrintable(QString::number(median_of(missed))));
   }
 
   void variants_take_turns_and_the_interval_is_of_their_rounds() {

@@ -270,7 +270,8 @@ class LessonsTest : public DeviceSuite {
     driver.press(Qt::Key_Escape);
     QVERIFY(!driver.window.isFullScreen() && driver.find<QWidget>("place_learn")->isVisible());
     // An entry is of one machine, and without a GPU a lesson can go from the simulator to a recording.
-    QCOMPARE(driver.rows("history").rowCount(), !on_gpu() && kinds.size() == 2 ? 2 : 1);
+    const bool changes_machine = !on_gpu() && kinds.size() == 2 && can_simulate(machine().environment());
+    QCOMPARE(driver.rows("history").rowCount(), changes_machine ? 2 : 1);
     QCOMPARE(QApplication::font().pointSizeF(), usual_type);
   }
 };

@@ -78,7 +78,7 @@ class WorkloadWindowTest : public DeviceSuite {
       QVERIFY(!chart_rows(driver, "time_chart").empty());
       QVERIFY(driver.text("warning").count("programs took") <= 1);
       // The form has taken the size of the sweep's last point.
-      VERIFY_CONTAINS(copied_command(driver), QRegularExpression(workload + R"( .*=2\^)"));
+      AWAIT_TEXT(qt(copied_command(driver)), QRegularExpression(workload + R"( .*=2\^)"));
     }
   }
 

@@ -105,11 +105,11 @@ class BarChart::View : public PlainChartView {
       painter->drawText(QRectF(left.x(), left.y() - height(), width() - left.x() - 2, 2 * height()),
                         static_cast<int>(side | Qt::AlignVCenter), text);
     };
-    write(
-        {0, line() / 2},
-        QFontMetrics(with_bold(font()))
-            .elidedText(bars_.title + (scale_.logarithmic() ? " (log scale)" : ""), Qt::ElideRight, width()),
-        with_bold(font()), QPalette::Text);
+    QString title = bars_.title;
+    if (scale_.logarithmic())
+      title = title.endsWith(')') ? title.chopped(1) + ", log scale)" : title + " (log scale)";
+    write({0, line() / 2}, QFontMetrics(with_bold(font())).elidedText(title, Qt::ElideRight, width()),
+          with_bold(font()), QPalette::Text);
     legend().paint(*painter, height() - legend().height() - 1, palette());
     for_each_row([&](const BarRow& row, double top) {
       const QPointF start =

@@ -8,6 +8,7 @@
 #include <numeric>
 #include <sstream>
 
+#include <filesystem>
 #include "compute/backends/cpu/team.hpp"
 
 namespace gpulab {
@@ -42,12 +43,25 @@ std::optional<double> CpuTime::other_load() const {
   return all > 0 ? std::optional(std::clamp(others / all, 0.0, 1.0)) : std::nullopt;
 }
 
+double own_cpu_seconds() {
+  // Linux adds a running thread's time to the process's only at its next tick, or when its own clock is read.
+  // In a round of a few ticks, what is missing would pass for other programs' load.
+  std::error_code missing;
+  for (const auto& task : std::filesystem::directory_iterator("/proc/self/task", missing)) {
+    // As pthread_getcpuclockid makes it, for a thread that a library started.
+    const auto clock = static_cast<clockid_t>(~std::stoul(task.path().filename()) << 3U | 6U);
+    timespec unused{};
+    clock_gettime(clock, &unused);
+  }
+  return static_cast<double>(std::clock()) / CLOCKS_PER_SEC;
+}
+
 OtherLoadWatch::OtherLoadWatch(int usable_cpus)
     : usable_cpus_(usable_cpus), cpus_(allowed_cpus()), start_(read()) {}
 
 OtherLoadWatch::Reading OtherLoadWatch::read() const {
   const double tick = 1.0 / static_cast<double>(sysconf(_SC_CLK_TCK));
-  Reading reading{.own = static_cast<double>(std::clock()) / CLOCKS_PER_SEC};
+  Reading reading{.own = own_cpu_seconds()};
   std::ifstream file("/proc/stat");
   std::string line;
   std::getline(file, line);  // The sum of all CPUs.

@@ -17,6 +17,9 @@ struct CpuTime {
   std::optional<double> other_load() const;
 };
 
+/// Of all of this process's threads, up to this moment.
+double own_cpu_seconds();
+
 /// Measures how much of the CPU other processes take, from its construction on.
 class OtherLoadWatch {
  public:

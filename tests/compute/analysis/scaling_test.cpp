@@ -83,6 +83,7 @@ class ScalingTest : public QObject {
 
   void a_lead_within_the_interval_or_a_wrong_result_does_not_count() {
     QCOMPARE(break_even(sweep_of("n=1000,4020"), Scope::KernelOnly).kind, BreakEven::Kind::Never);
+    QVERIFY(break_even(sweep_of("n=4020,8000"), Scope::KernelOnly).position > 4020);
     Series series = sweep_of("n=1000,1e6");
     series[1].measurements[1].check->verdict = Verdict::Wrong;
     QCOMPARE(break_even(series, Scope::KernelOnly).kind, BreakEven::Kind::Unknown);
@@ -115,8 +116,10 @@ class ScalingTest : public QObject {
 
   void the_roofline_names_what_bounds_a_kernel() {
     const auto said = [](const Run& run) { return roofline(run, machine_with_ceilings()).at(0).sentence; };
-    COMPARE_TEXT(said(one_kernel(2e-3, 9e8, 1e6)),
-                 "cuda/k is bound by memory bandwidth, and reaches 50% of the measured 900 GB/s.");
+    COMPARE_TEXT(
+        said(one_kernel(2e-3, 9e8, 1e6)),
+        "cuda/k is nearest to the ceiling of memory bandwidth, and reaches 50% of the measured 900 GB/s.");
+    VERIFY_CONTAINS(said(one_kernel(1.25e-3, 9e8, 1e6)), "is bound by memory bandwidth, and reaches 80%");
     VERIFY_CONTAINS(said(one_kernel(2e-3, 1e6, 9e9)), "float32 arithmetic, and reaches 50%");
     VERIFY_CONTAINS(said(one_kernel(2e-3, 1e6, 3e10, Precision::SplitBf16)),
                     "bf16 arithmetic, and reaches 50%");

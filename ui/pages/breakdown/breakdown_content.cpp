@@ -151,9 +151,9 @@ Content breakdown_content(const Run& run, const Record& record, const Measuremen
   const bool with_transfers = scope == Scope::EndToEnd && chosen.on_gpu();
   const Timing& timing = timing_of(chosen, scope);
   if (timing.left_out > 0)
-    content.notes.push_back(
-        fmt::format("This recording keeps {} of the {} samples, among them the fastest and the slowest.",
-                    timing.samples.size(), format_count(timing.count())));
+    content.notes.push_back(fmt::format(
+        "This recording keeps {} of the {} samples{} the fastest and the slowest.", timing.samples.size(),
+        format_count(timing.count()), timing.samples.size() > 2 ? ", among them" : ":"));
   if (timing.samples.size() > (timing.left_out > 0 ? 2 : 0)) {
     const QString name = qt(variant_title(run, chosen) + (with_transfers ? " with transfers" : ""));
 
