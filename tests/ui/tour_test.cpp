@@ -5,6 +5,7 @@
 #include <QSlider>
 #include <QTextBrowser>
 
+#include <QStatusBar>
 #include "compute/client/recorded.hpp"
 #include "compute/core/stopwatch.hpp"
 #include "compute/formats/npy.hpp"
@@ -201,6 +202,7 @@ class TourTest : public DeviceSuite {
 
     driver.window.open({suite.section('/', 0, -2) + "/sweep-conv2d.json"});
     QTRY_COMPARE_WITH_TIMEOUT(driver.page(), "Scaling", patience_ms);
+    driver.window.findChild<QStatusBar*>()->clearMessage();  // It names a temporary file.
     look(driver, "recorded-sweep");
     for (const QString page : {"Roofline", "Breakdown", "Code"}) {
       driver.go_to(page);
