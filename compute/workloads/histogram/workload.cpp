@@ -61,7 +61,7 @@ class Histogram final : public Workload {
     return {
         step(1,
              {"cpu/simple", GPULAB_CPU_CODE(cpu_simple), "One loop on one thread.", Precision::Full, true}),
-        step(2, {"cpu/tuned", GPULAB_CPU_CODE(cpu_tuned), "Every core, with eight copies of the bins each."}),
+        step(2, {"cpu/tuned", GPULAB_CPU_CODE(cpu_tuned), "Every core, with bins of its own."}),
         step(1, {"cuda/naive", GPULAB_KERNEL_FILE("naive"), "An atomic in global memory for each byte."}),
         step(2, {"cuda/shared", GPULAB_KERNEL_FILE("shared"),
                  "Each block counts in bins of its own, in shared memory."}),

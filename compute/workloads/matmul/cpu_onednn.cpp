@@ -9,10 +9,25 @@ namespace {
 
 constexpr std::int64_t block_values = 1 << 16;
 
+// Thinner slices would spend their time on reading and writing c.
+constexpr std::int64_t least_depth = 256;
+
+/// A call cannot be stopped, so a large product takes several. It is cut along k first: sgemm works in such
+/// slices anyway, while each band of rows would pack all of b again.
 Kernel product(const Sizes& s, const Workers& workers, const float* a, const float* b, float* c) {
-  return [=, at_once = onednn::items_per_call(s.m, 2 * static_cast<double>(s.n * s.k), workers)] {
-    workers.one_thread().for_blocks(s.m, at_once, [&](std::int64_t begin, std::int64_t end) {
-      if (dnnl::sgemm('N', 'N', end - begin, s.n, s.k, 1, a + begin * s.k, s.k, b, s.n, 0, c + begin * s.n,
+  const std::int64_t wanted = onednn::items_per_call(s.k, 2 * static_cast<double>(s.m * s.n), workers);
+  const std::int64_t depth = std::max(wanted, std::min(s.k, least_depth));
+  const std::int64_t rows = wanted >= least_depth
+                                ? s.m
+                                : onednn::items_per_call(s.m, 2 * static_cast<double>(s.n * depth), workers);
+  const std::int64_t slices = (s.k - 1) / depth + 1;
+  const std::int64_t bands = (s.m - 1) / rows + 1;
+  return [=] {
+    workers.one_thread().for_blocks(bands * slices, 1, [&](std::int64_t call, std::int64_t /*end*/) {
+      const std::int64_t top = call / slices * rows;
+      const std::int64_t first = call % slices * depth;
+      if (dnnl::sgemm('N', 'N', std::min(rows, s.m - top), s.n, std::min(depth, s.k - first), 1,
+                      a + top * s.k + first, s.k, b + first * s.n, s.n, first == 0 ? 0 : 1, c + top * s.n,
                       s.n) != dnnl::status::success)
         throw std::runtime_error("oneDNN's sgemm failed");
     });

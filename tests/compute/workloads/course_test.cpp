@@ -1,5 +1,8 @@
 // What is particular to matmul, transpose, histogram, scan and stencil. The conformance suite has their
 // shapes.
+#include <hwy/targets.h>
+
+#include "compute/core/random.hpp"
 #include "tests/support/client_run.hpp"
 
 namespace gpulab::test {
@@ -66,6 +69,41 @@ class CourseWorkloadsTest : public DeviceSuite {
 
 GPULAB_DEVICE_SUITE(CourseWorkloadsTest, "course_workloads");
 GPULAB_SIMULATED_SUITE(CourseWorkloadsTest, "course_workloads");
+
+class CpuCourseWorkloadsTest : public QObject {
+  Q_OBJECT
+
+ private slots:
+  void both_ways_of_counting_bytes_are_right() {
+    const auto restore = qScopeGuard([] { hwy::SetSupportedTargetsForTest(0); });
+    const Random random(1, 0);
+    for (const std::int64_t targets : {std::int64_t{0}, std::int64_t{HWY_STATIC_TARGET}}) {
+      hwy::SetSupportedTargetsForTest(targets);
+      // The values from `least` up fill the four lists evenly, unevenly, and only one of them.
+      for (const int least : {0, 127, 192, 255}) {
+        for (const std::int64_t n : {4095, 4096, 4097, 4607, 8255, 32768, 2'200'003}) {
+          Tensor x({DType::UInt8, {n}});
+          for (std::int64_t i = 0; i < n; ++i)
+            x.data<std::uint8_t>()[i] = static_cast<std::uint8_t>(least + random.below(i, 256 - least));
+          COMPARE_TEXT(
+              outcome_of(run_directly(once_on(cpu_device, "histogram", {}), {{"x", x}}).of("cpu/tuned")),
+              "ok identical");
+        }
+      }
+    }
+  }
+
+  void a_product_is_right_in_slices_and_in_bands() {
+    for (const auto& [m, n, k] : {std::tuple{"301", "1001", "20011"}, {"4001", "3001", "301"}}) {
+      Request request = once_on(cpu_device, "matmul", {{"m", m}, {"n", n}, {"k", k}});
+      request.variants = {"cpu/onednn"};
+      request.sampling.threads = 1;
+      COMPARE_TEXT(faults_of(run_directly(request)), "");
+    }
+  }
+};
+
+GPULAB_SUITE(CpuCourseWorkloadsTest, "cpu_course_workloads");
 
 class LargeCourseWorkloadsTest : public DeviceSuite {
   Q_OBJECT
