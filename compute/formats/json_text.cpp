@@ -1,7 +1,7 @@
 // JSON as text: the limits on reading it, and its layout in files.
 #include <fmt/format.h>
-
 #include <fmt/ranges.h>
+
 #include "compute/core/memory.hpp"
 #include "compute/core/text.hpp"
 #include "compute/formats/json.hpp"

@@ -4,11 +4,11 @@
 #include <algorithm>
 #include <array>
 #include <ctime>
+#include <filesystem>
 #include <fstream>
 #include <numeric>
 #include <sstream>
 
-#include <filesystem>
 #include "compute/backends/cpu/team.hpp"
 
 namespace gpulab {

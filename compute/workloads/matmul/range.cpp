@@ -17,8 +17,13 @@ struct Line {
 };
 
 /// Each `run` of values is scaled to suit its largest, or `least`.
+struct Scaling {
+  std::int64_t run;
+  double least;
+};
+
 std::vector<Line> sample_lines(const float* matrix, std::int64_t count, std::int64_t apart, std::int64_t k,
-                               std::int64_t step, std::int64_t run, double least) {
+                               std::int64_t step, Scaling scaling) {
   const std::int64_t taken =
       std::min<std::int64_t>({count, 64, 2 + std::llround(std::sqrt(2e7 / static_cast<double>(k)))});
   std::vector<Line> lines;
@@ -26,9 +31,9 @@ std::vector<Line> sample_lines(const float* matrix, std::int64_t count, std::int
     Line& line = lines.emplace_back(Line{i * (count - 1) / std::max<std::int64_t>(1, taken - 1)});
     for (std::int64_t j = 0; j < k; ++j)
       line.sizes.push_back(std::abs(matrix[line.index * apart + j * step]));
-    for (std::int64_t begin = 0; begin < k; begin += run) {
-      const auto sizes = std::span(line.sizes).subspan(begin, std::min(run, k - begin));
-      const double largest = std::max(std::ranges::max(sizes), least);
+    for (std::int64_t begin = 0; begin < k; begin += scaling.run) {
+      const auto sizes = std::span(line.sizes).subspan(begin, std::min(scaling.run, k - begin));
+      const double largest = std::max(std::ranges::max(sizes), scaling.least);
       for (const double size : sizes)
         line.losses.push_back(size < 0x1p-17 * largest ? std::min(size, 0x1p-39 * largest) : 0);
     }
@@ -39,8 +44,11 @@ std::vector<Line> sample_lines(const float* matrix, std::int64_t count, std::int
 }  // namespace
 
 void require_range_of_parts(const Sizes& s, const float* a, const float* b) {
-  const std::vector<Line> columns = sample_lines(b, s.n, 1, s.k, s.n, s.k, 0x1p-112);
-  for (const Line& row : sample_lines(a, s.m, s.k, s.k, 1, 32, 0x1p-98)) {
+  // As split_columns in cuda_split.cu, and SplitRows in common/wgmma_sums.cuh.
+  const Scaling of_b{.run = s.k, .least = 0x1p-112};
+  const Scaling of_a{.run = 32, .least = 0x1p-98};
+  const std::vector<Line> columns = sample_lines(b, s.n, 1, s.k, s.n, of_b);
+  for (const Line& row : sample_lines(a, s.m, s.k, s.k, 1, of_a)) {
     // The sums are kept as if each column's largest value were between 1 and 2.
     if (const double total = std::reduce(row.sizes.begin(), row.sizes.end());
         std::isfinite(total) && total > 0x1p126)
