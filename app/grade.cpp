@@ -23,6 +23,8 @@ int grade_verb(const QStringList& arguments) {
         "KEY=VALUE"},
        {"device", "cuda:N to time on, or sim for no times. Default: the first GPU, if there is one.",
         "DEVICE"},
+       {"block", "Threads in each block, as 256 or 16x16, for submissions that name no launch.", "SIZE"},
+       {"grid", "Their blocks. Default: as many as cover the work.", "SIZE"},
        {"timeout", "Fail a submission that shows no sign of life for this long. Default: 30.", "SECONDS"},
        json_option(),
        {"csv", "Write a row for each submission to FILE, or to standard output with '-'.", "FILE"}});
@@ -37,6 +39,10 @@ int grade_verb(const QStringList& arguments) {
   name_workload(options, base);
   if (std::ranges::any_of(base.devices, &DeviceId::is_cpu))
     throw InputError("grade: kernels do not run on cpu; use sim or cuda:N");
+  const ClassLaunch launch{options.text("block"), options.text("grid")};
+  if (base.problem && (options.has("block") || options.has("grid")))
+    throw InputError("grade: a problem file names the launch itself; leave --block and --grid out");
+  launch.applied_to({});  // A typo here must not fail the whole class.
   const std::vector<std::string> files = find_submissions(options.words().mid(1), options.words()[0]);
   InputGuard guard;
   for (const std::string& file : files) guard.add(file);
@@ -59,7 +65,7 @@ int grade_verb(const QStringList& arguments) {
     show_progress(QString("%1 of %2 are graded").arg(grading.submissions().size()).arg(files.size()));
   });
   const InterruptHandler interrupt([&] { queue.stop(); });
-  grading.start(with_plain_names(base), files);
+  grading.start(with_plain_names(base), files, launch);
   loop.exec();
   show_progress({});
   if (const auto& refusal = grading.refusal()) {

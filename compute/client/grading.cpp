@@ -79,7 +79,17 @@ std::vector<std::string> find_submissions(const QStringList& paths, const QStrin
   return map_to(found, [](const QString& path) { return local_name(path); });
 }
 
-void Grading::start(Request base, std::vector<std::string> files) {
+KernelFile ClassLaunch::applied_to(KernelFile submission) const {
+  if (submission.has_launch) return submission;
+  if (!block.empty()) submission.kernel.block = block;
+  if (!grid.empty()) submission.kernel.grid = grid;
+  block_of(submission.kernel);
+  grid_of(submission.kernel);
+  return submission;
+}
+
+void Grading::start(Request base, std::vector<std::string> files, ClassLaunch launch) {
+  launch_ = std::move(launch);
   base_ = std::move(base);
   base_.settings.try_emplace("seed", fresh_seed());
   files_ = std::move(files);
@@ -98,8 +108,8 @@ void Grading::take_next() {
   try {
     if (files_[submissions_.size()].ends_with('/')) throw InputError("there is no .cu file in this folder");
     const Request request = grading_request(
-        base_,
-        parse_kernel_file(read_text_file(files_[submissions_.size()], largest_kernel_bytes), "the file"));
+        base_, launch_.applied_to(parse_kernel_file(
+                   read_text_file(files_[submissions_.size()], largest_kernel_bytes), "the file")));
     queue_.run(Order{request}, [self = QPointer(this), request](const RunState& state) {
       if (self) self->on_checked(request, state);
     });

@@ -14,6 +14,15 @@ Request grading_request(Request base, KernelFile submission);
 std::string why_it_fails(const RunState& state);
 std::string fresh_seed();
 
+/// For submissions that name no launch themselves. What is empty keeps its default.
+struct ClassLaunch {
+  std::string block{};
+  std::string grid{};
+
+  /// Throws InputError.
+  KernelFile applied_to(KernelFile submission) const;
+};
+
 /// Grades one submission after another. Each is a run of its own, so one that hangs or kills the engine costs
 /// only itself. The simulator judges it, and a GPU then times it if it has passed.
 class Grading : public QObject {
@@ -24,7 +33,7 @@ class Grading : public QObject {
 
   /// `base` has the workload and any settings. Without a seed, one is drawn, so that nobody can know the
   /// cases.
-  void start(Request base, std::vector<std::string> files);
+  void start(Request base, std::vector<std::string> files, ClassLaunch launch = {});
 
   bool running() const { return running_; }
   const Request& base() const { return base_; }
@@ -49,6 +58,7 @@ class Grading : public QObject {
   RunQueue& queue_;
   Request base_;
   std::vector<std::string> files_;
+  ClassLaunch launch_;
   std::vector<Submission> submissions_;
   std::optional<message::Refused> refusal_;
   bool running_ = false;

@@ -129,6 +129,24 @@ class GradingTest : public DeviceSuite {
     VERIFY_CONTAINS(gpulab("grade hue cheat").out, "\"turn_hue\" is undefined");
   }
 
+  void a_class_can_be_given_its_block() {
+    const auto written_for = [](const std::string& side) {
+      return replace_all(R"(__global__ void kernel(const float* x, float* y, int rows, int columns) {
+        const int row = blockIdx.y * SIDE + threadIdx.y, column = blockIdx.x * SIDE + threadIdx.x;
+        if (row < rows && column < columns) y[column * rows + row] = x[row * columns + column]; })",
+                         "SIDE", side);
+    };
+    write_code("turn/told/a.cu", written_for("16"));
+    write_code("turn/own/a.cu", written_for("8") + "\n// gpulab: block=8x8");
+    VERIFY_CONTAINS(reasons_in(gpulab("grade transpose turn --json -"))["told"], "has one dimension");
+    QCOMPARE(gpulab("grade transpose turn --block 16x16").code, 0);
+    const Ended typo = gpulab("grade transpose turn --block 160x16");
+    QCOMPARE(typo.code, 2);
+    VERIFY_CONTAINS(typo.error, "2,560 threads");
+    write_code("row-sums.cu", sample_kernel("row-sums"));
+    VERIFY_CONTAINS(gpulab("grade row-sums.cu turn --block 64").error, "names the launch itself");
+  }
+
   void a_problem_file_is_a_workload() {
     write_code("row-sums.cu", sample_kernel("row-sums"));
     const Ended own = gpulab("run row-sums.cu --device sim --set rows=41 --json sums.json");
