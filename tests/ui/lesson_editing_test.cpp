@@ -124,6 +124,30 @@ class LessonEditingTest : public QObject {
     COMPARE_TEXT(read_lesson(scratch_path("own.json")).title, "Week 2");
   }
 
+  void own_lessons_are_listed_in_learn_while_their_files_exist() {
+    Lesson lesson = read_lesson(data_path("lesson-v1.json"));
+    {
+      WindowDriver driver;
+      for (const auto& [file, title] : {std::pair{"one.json", "Old title"},
+                                        {"gone.json", "Gone"},
+                                        {"two.json", "Week 2, <b>tiles</b>"},
+                                        {"one.json", "Week 1"}}) {
+        lesson.title = title;
+        driver.window.open({write_scratch(file, QByteArray::fromStdString(lesson_json(lesson)))});
+        AWAIT_TEXT(driver.text("lesson_title"), title);
+      }
+      driver.window.close();
+    }
+    QVERIFY(QFile::remove(scratch_path("gone.json")));
+    WindowDriver later;
+    later.go_to("Lessons");
+    later.screenshot("own-lessons");
+    COMPARE_TEXT(later.find<QWidget>("own_lesson_1")->accessibleName(), "Week 1");
+    QVERIFY(later.window.findChild<QWidget*>("own_lesson_3") == nullptr);
+    later.click("own_lesson_2");
+    AWAIT_TEXT(later.text("lesson_title"), "Week 2, <b>tiles</b>");
+  }
+
   void every_question_and_answer_becomes_a_slide_data() {
     QTest::addColumn<QString>("name");
     QTest::addColumn<int>("pages");

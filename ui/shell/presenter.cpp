@@ -51,7 +51,7 @@ Presenter::Presenter(QMainWindow* window, Workspace* workspace, const Models& mo
 }
 
 void Presenter::play(const Lesson& lesson) {
-  if (!is_resource(lesson.path)) models_.preferences.add_recent_file(lesson.path);
+  if (!is_resource(lesson.path)) models_.preferences.add_own_lesson(lesson.path, qt(lesson.title));
   emit models_.notices.failed({});
   shown_results_.clear();
   entry_id_.clear();

@@ -13,6 +13,9 @@ namespace gpulab {
 Preferences Preferences::load() {
   const QSettings settings;
   const double interval = settings.value("monitor_interval").toDouble();
+  std::vector<OwnLesson> lessons;
+  for (const QVariant& saved : settings.value("own_lessons").toList())
+    lessons.push_back({saved.toStringList().value(0), saved.toStringList().value(1)});
   return {
       .theme =
           static_cast<Theme>(std::clamp(settings.value("theme").toInt(), 0, static_cast<int>(Theme::Dark))),
@@ -21,6 +24,7 @@ Preferences Preferences::load() {
           static_cast<PageId>(std::clamp(settings.value("page", static_cast<int>(PageId::Gallery)).toInt(), 0,
                                          static_cast<int>(PageId::Burn))),
       .recent_files = settings.value("recent_files").toStringList(),
+      .own_lessons = lessons,
       .last_folder = settings.value("last_folder").toString(),
       .last_request = parse_request(settings.value("last_request").toString().toStdString()),
       .monitor_interval = interval > 0 ? std::optional(interval) : std::nullopt,
@@ -35,6 +39,9 @@ void Preferences::save() const {
   settings.setValue("geometry", geometry);
   settings.setValue("page", static_cast<int>(page));
   settings.setValue("recent_files", recent_files);
+  QVariantList lessons;
+  for (const auto& [path, title] : own_lessons) lessons.push_back(QStringList{path, title});
+  settings.setValue("own_lessons", lessons);
   settings.setValue("last_folder", last_folder);
   settings.setValue("remote/host", remote.host);
   settings.setValue("remote/slurm", remote.slurm);
@@ -51,6 +58,14 @@ void Preferences::add_recent_file(const QString& path) {
   recent_files.removeAll(absolute);
   recent_files.prepend(absolute);
   recent_files = recent_files.mid(0, most_recent_files);
+}
+
+void Preferences::add_own_lesson(const QString& path, const QString& title) {
+  constexpr std::size_t most_own_lessons = 40;
+  add_recent_file(path);
+  std::erase_if(own_lessons, [this](const OwnLesson& one) { return one.path == recent_files[0]; });
+  own_lessons.insert(own_lessons.begin(), {recent_files[0], title});
+  own_lessons.resize(std::min(own_lessons.size(), most_own_lessons));
 }
 
 QString Preferences::folder() const {

@@ -11,6 +11,11 @@
 
 namespace gpulab {
 
+struct OwnLesson {
+  QString path;
+  QString title;
+};
+
 /// What the window remembers from one start to the next.
 struct Preferences {
   Theme theme = Theme::System;
@@ -18,6 +23,8 @@ struct Preferences {
   /// The page that was on show.
   PageId page = PageId::Gallery;
   QStringList recent_files;
+  /// Those that were saved or opened, the latest first.
+  std::vector<OwnLesson> own_lessons;
   /// Where a file was last opened or saved. Empty if none was.
   QString last_folder;
   std::optional<Request> last_request;
@@ -30,6 +37,8 @@ struct Preferences {
   void save() const;
 
   void add_recent_file(const QString& path);
+  /// It is a recent file too.
+  void add_own_lesson(const QString& path, const QString& title);
   /// Where a file dialog starts.
   QString folder() const;
 };

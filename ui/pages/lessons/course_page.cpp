@@ -1,6 +1,7 @@
 #include "ui/pages/lessons/course_page.hpp"
 
-#include <QGridLayout>
+#include <QFileInfo>
+
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
 #include "ui/widgets/dialogs.hpp"
@@ -13,15 +14,16 @@ CoursePage::CoursePage(const Models& models) : Page(PageId::Course, models) {
                                   "From your own words, and runs of the history or recorded ones.");
   tools_ = widget_with(hbox({resume_, own, make}, no_margins));
   auto* cards = new QGridLayout;
-  cards->setContentsMargins({});
-  cards->setSpacing(2 * space);
+  for (QGridLayout* grid : {own_cards_, cards}) {
+    grid->setContentsMargins({});
+    grid->setSpacing(2 * space);
+    for (const int column : {0, 1}) grid->setColumnStretch(column, 1);
+  }
   for (int place = 0; const QString& path : shipped_lessons()) {
     cards->addWidget(make_card(place + 1, shipped_outline(path)), place / 2, place % 2);
     ++place;
   }
-  for (const int column : {0, 1}) cards->setColumnStretch(column, 1);
-  cards->setRowStretch(cards->rowCount(), 1);
-  setLayout(vbox({scroll_area(cards)}, no_margins));
+  setLayout(vbox({scroll_area(vbox({own_, cards, box_spacer}, no_margins, 2 * space))}, no_margins));
   connect(own, &QPushButton::clicked, this, [this] {
     open(
         ask_for_files(this, "Open a lesson", this->models().preferences.folder(), "gpulab lessons (*.json)"));
@@ -41,6 +43,21 @@ void CoursePage::refresh() {
   const LessonPlayer& player = models().player;
   resume_->setVisible(player.is_open());
   resume_->setToolTip(tooltip(qt_format("{}, step {}", player.lesson().title, player.index() + 1)));
+  list_own_lessons();
+}
+
+void CoursePage::list_own_lessons() {
+  while (const std::unique_ptr<QLayoutItem> item{own_cards_->takeAt(0)}) {
+    item->widget()->hide();
+    item->widget()->deleteLater();  // It may be the one that was clicked.
+  }
+  int place = 0;
+  for (const OwnLesson& lesson : models().preferences.own_lessons) {
+    if (!QFileInfo::exists(lesson.path)) continue;
+    own_cards_->addWidget(make_own_card(place + 1, lesson), place / 2, place % 2);
+    ++place;
+  }
+  own_->setVisible(place > 0);
 }
 
 void CoursePage::open(const QStringList& paths) {
@@ -67,6 +84,16 @@ QWidget* CoursePage::make_card(int number, const Lesson& outline) {
                               hbox({vbox({badge, box_spacer}), {words, 1}}, {}, 2 * space));
   card->setMinimumHeight(scaled(120));
   connect(card, &QAbstractButton::clicked, this, [this, path = outline.path] { open({path}); });
+  return card;
+}
+
+QWidget* CoursePage::make_own_card(int number, const OwnLesson& lesson) {
+  auto* card = new CardButton(qt_format("own_lesson_{}", number), lesson.title,
+                              vbox({in_type(plain_label({}, lesson.title), Type::Title, true),
+                                    muted_label({}, QFileInfo(lesson.path).fileName())},
+                                   {}, space / 2));
+  card->setToolTip(tooltip(lesson.path));
+  connect(card, &QAbstractButton::clicked, this, [this, path = lesson.path] { open({path}); });
   return card;
 }
 
