@@ -86,10 +86,12 @@ Headline burn_headline(const BurnLog& log) {
   const std::string count =
       fmt::format("{} in {}", verdict.errors == 0 ? "no error" : format_count(verdict.errors, "error"),
                   format_count(verdict.checks, "check"));
-  Headline answer{
-      fmt::format("{}: {}",
-                  std::array{"", "Pass", "Warn", "Fail"}.at(static_cast<std::size_t>(verdict.grade)), count),
-      verdict.causes};
+  const bool only_stopped =
+      log.end == BurnLog::End::Stopped && verdict.grade == Grade::Warn && verdict.causes.size() == 1;
+  const char* word = only_stopped
+                         ? "Unfinished"
+                         : std::array{"", "Pass", "Warn", "Fail"}.at(static_cast<std::size_t>(verdict.grade));
+  Headline answer{fmt::format("{}: {}", word, count), verdict.causes};
   if (verdict.causes.empty())
     answer.qualifiers = {"every product and every pattern was right for " + format_seconds(verdict.seconds)};
   if (log.planted)

@@ -91,7 +91,7 @@ class BurnTest : public DeviceSuite {
       QCOMPARE(driver.window.findChild<Plot*>("burn_chart4") != nullptr, on_gpu());
       driver.screenshot("burn-running");
       driver.press(Qt::Key_Escape);
-      AWAIT_TEXT(driver.answer(), "Warn: no error");
+      AWAIT_TEXT(driver.answer(), "Unfinished: no error");
     }
     WindowDriver later(name);
     later.go_to("Burn-in");
