@@ -88,13 +88,14 @@ Scale scale_of(const BarData& data) {
   return {{.title = {}, .unit = data.unit, .logarithmic = wide && !data.linear, .from_floor = true}, values};
 }
 
-BarData time_bars(const Run& run, const std::vector<Job>& jobs) {
+BarData time_bars(const Run& run, const std::vector<Job>& jobs, bool with_speedups) {
   // Until the last variant is in, the baseline may yet be beaten.
   const bool whole = jobs.size() <= run.measurements.size();
   const Measurement* baseline = whole ? speedup_baseline(run) : nullptr;
   const Contenders sides = contenders(run);
-  BarData data{baseline == nullptr ? "Time"
-                                   : qt_format("Time, and speedup over “{}”", variant_title(run, *baseline))};
+  BarData data{baseline == nullptr || !with_speedups
+                   ? "Time"
+                   : qt_format("Time, and speedup over “{}”", variant_title(run, *baseline))};
   for (const Measurement& m : run.measurements) {
     if (m.status == Status::Unsupported) continue;
     if (data.rows.size() >= BarData::most_rows) {
@@ -106,7 +107,7 @@ BarData time_bars(const Run& run, const std::vector<Job>& jobs) {
                                                 {},
                                                 why_no_bar(m),
                                                 describe_measurement(run, m),
-                                                whole ? qt(speedup_text(run, m)) : "",
+                                                whole && with_speedups ? qt(speedup_text(run, m)) : "",
                                                 whole && in_headline});
     if (!m.timed()) continue;
     row.bars.push_back({m.kernel, ink_of(m), qt(format_seconds(m.kernel->median)), qt(caveat(m)).trimmed()});

@@ -75,7 +75,7 @@ std::string caveat(const Measurement& measurement);
 
 /// Each variant's times, and its speedup. `jobs` adds rows for variants that are yet to run, so that the
 /// chart does not jump as they finish.
-BarData time_bars(const Run& run, const std::vector<Job>& jobs);
+BarData time_bars(const Run& run, const std::vector<Job>& jobs, bool with_speedups = true);
 
 /// A row for each variant, with a bar for each value of the series.
 BarData series_bars(const Series& series);

@@ -148,15 +148,12 @@ void OverviewPage::show_pictures() {
 
 void OverviewPage::show_times(const Record& record) {
   const Series& series = shown()->series;
-  BarData bars = series.size() > 1 && !is_sweep(series)
-                     ? series_bars(series)
-                     : time_bars(record.run(), record.running ? record.state.jobs : std::vector<Job>());
   // A lesson's answer has speedups of its own, over whichever baseline its question names.
-  if (style_ == Style::Lesson && bars.title.startsWith("Time, and")) {
-    bars.title = "Time";
-    for (BarRow& row : bars.rows) row.verdict.clear();
-  }
-  times_->show_bars(bars);
+  const bool with_speedups = style_ != Style::Lesson;
+  times_->show_bars(
+      series.size() > 1 && !is_sweep(series)
+          ? series_bars(series)
+          : time_bars(record.run(), record.running ? record.state.jobs : std::vector<Job>(), with_speedups));
 }
 
 void OverviewPage::show_why(const Record& record) {
