@@ -22,6 +22,11 @@ std::string variants_where(const Run& run, Applies applies) {
   return join(labels, ", ");
 }
 
+/// Nobody can act on the machine of a recording.
+std::string if_live(const Environment& environment, const std::string& remedy) {
+  return environment.recorded_with.empty() ? remedy : "";
+}
+
 void advise_on_grids(const Run& run, const Environment& environment, Lines& lines) {
   for (const auto& gpu : environment.gpus) {
     std::int64_t largest = 0;
@@ -39,7 +44,7 @@ void advise_on_grids(const Run& run, const Environment& environment, Lines& line
   }
 }
 
-void advise_on_conditions(const Run& run, Lines& lines) {
+void advise_on_conditions(const Run& run, const Environment& environment, Lines& lines) {
   std::set<std::string> causes;
   const std::string throttled = variants_where(run, [&](const Measurement& m) {
     if (m.conditions) causes.insert(m.conditions->throttled_by.begin(), m.conditions->throttled_by.end());
@@ -53,12 +58,12 @@ void advise_on_conditions(const Run& run, Lines& lines) {
   const auto shared_the_cpu = [&](const Measurement& m) { return m.shared_the_cpu(run.threads); };
   if (const std::string slowed = variants_where(run, shared_the_cpu); !slowed.empty())
     lines.push_back(
-        {"The CPU was shared",
-         fmt::format("Other programs were using the CPU during {}. Close them, and run it again.", slowed)});
+        {"The CPU was shared", fmt::format("Other programs were using the CPU during {}.{}", slowed,
+                                           if_live(environment, " Close them, and run it again."))});
   if (!variants_where(run, std::mem_fn(&Measurement::shared_the_gpu)).empty()) {
     lines.push_back(
-        {"The GPU was shared",
-         "Another process was using the GPU, so its times may be too long. The monitor shows which."});
+        {"The GPU was shared", "Another process was using the GPU, so its times may be too long." +
+                                   if_live(environment, " The monitor shows which.")});
   }
 }
 
@@ -95,7 +100,7 @@ void advise_on_gpu(const Run& run, const Measurement& gpu, const Environment& en
 std::vector<Reason> reasons(const Run& run, const Environment& environment) {
   Lines lines;
   const Contenders sides = contenders(run);
-  advise_on_conditions(run, lines);
+  advise_on_conditions(run, environment, lines);
   if (is_timed(sides.gpu)) advise_on_gpu(run, *sides.gpu, environment, lines);
   if (!is_timed(sides.gpu) && is_timed(sides.cpu) && is_timed(sides.serial) &&
       speedup(*sides.serial->kernel, *sides.cpu->kernel).low > 1)
@@ -128,10 +133,9 @@ std::vector<Reason> reasons(const Run& run, const Environment& environment) {
       variants_where(run, [](const Measurement& m) { return m.kernel->relative_width() > noisy_interval; });
   if (!noisy.empty()) {
     lines.push_back(
-        {"Some times are noisy", fmt::format("The times of {} are noisy.{}", noisy,
-                                             environment.recorded_with.empty()
-                                                 ? " Close other programs, or give the run a larger budget."
-                                                 : "")});
+        {"Some times are noisy",
+         fmt::format("The times of {} are noisy.{}", noisy,
+                     if_live(environment, " Close other programs, or give the run a larger budget."))});
   }
   return lines;
 }

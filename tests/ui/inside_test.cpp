@@ -44,10 +44,14 @@ class InsideTest : public DeviceSuite {
     QVERIFY(drawn(driver).shared);
     driver.screenshot("inside-conflicts");
     driver.choose("inside_kernel", "cuda/padded");
-    AWAIT_TEXT(driver.text("headline"), "No access costs much more");
+    AWAIT_TEXT(driver.text("headline"), "No load or store costs much more");
     driver.click_tab("inside_warp_samples", "load tile");
     driver.screenshot("inside-padded");
     QCOMPARE(driver.rows("history").rowCount(), 0);
+    driver.choose("code_workload", "histogram");
+    driver.choose("inside_kernel", "cuda/naive");
+    AWAIT_TEXT(driver.answer(), "1,048,576 atomics, whose collisions are not counted");
+    driver.screenshot("inside-atomics");
     driver.choose("code_workload", "mlp");
     AWAIT_TEXT(driver.text("headline"), "no kernel to look inside");
   }

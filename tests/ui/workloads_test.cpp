@@ -82,6 +82,20 @@ class WorkloadWindowTest : public DeviceSuite {
     }
   }
 
+  void a_recording_explains_a_known_limit_and_names_the_size_of_its_times() {
+    WindowDriver driver;
+    driver.window.open({":/recorded/h100/sweep-scan.json"});
+    AWAIT_TEXT(driver.text("stamp"), "Recorded on NVIDIA H100");
+    driver.go_to("Overview");
+    const QString why = driver.find<QWidget>("why")->accessibleDescription();
+    VERIFY_CONTAINS(why, "is past a known limit: The running total");
+    QVERIFY(!why.contains("Close "));
+    screenshot(driver, "known-limit");
+    driver.go_to("Code");
+    AWAIT_TEXT(driver.answer(), "Kernel times for 134,217,728 float32");
+    screenshot(driver, "recorded-code");
+  }
+
   void a_series_is_one_chart_one_row_and_one_file() {
     WindowDriver driver;
     prepare(driver, "transfer");

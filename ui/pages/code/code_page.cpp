@@ -83,9 +83,10 @@ Banner CodePage::banner() const {
   if (task() == Task::Write)
     return {{workload->title + ": a kernel of your own",
              {"it is checked against the reference, on other sizes too, before it is timed"}}};
-  return {{workload->title + ", from naive to tuned", {"each step of the ladder adds one idea"}},
-          {},
-          run() != nullptr ? stamp_of(*shown()->whole) : ""};
+  Headline ladder{workload->title + ", from naive to tuned", {"each step of the ladder adds one idea"}};
+  if (run() != nullptr && std::ranges::any_of(run()->measurements, &Measurement::timed))
+    ladder.qualifiers.push_back("kernel times for " + run()->summary);
+  return {ladder, {}, run() != nullptr ? stamp_of(*shown()->whole) : ""};
 }
 
 void CodePage::list_variants(const WorkloadInfo* workload) {

@@ -22,7 +22,9 @@ Headline answer_for(const Run& run, const Measurement& m) {
   const bool wastes = worst != nullptr && is_wasteful(*worst);
   answer.sentence = wastes
                         ? fmt::format("Line {} costs the most: {}", worst->line, line_summary(worst->counts))
-                        : "No access costs much more than it must";
+                        : "No load or store costs much more than it must";
+  if (const std::int64_t atomics = trace.totals.global_atomics + trace.totals.shared_atomics; atomics > 0)
+    answer.qualifiers.push_back(format_count(atomics, "atomic") + ", whose collisions are not counted");
   answer.qualifiers.emplace_back(m.exact() ? "the result is right, and no race was found"
                                            : "the result is " + outcome_word(m));
   answer.qualifiers.emplace_back("counts are those of the source, which an assembler may merge");

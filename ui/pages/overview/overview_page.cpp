@@ -170,6 +170,11 @@ void OverviewPage::show_why(const Record& record) {
         {"No GPU was timed here", fmt::format("On an {}, the same work took {}, without its transfers.",
                                               gpu->card, format_seconds(gpu->seconds))});
   for (const Measurement& m : run.measurements) {
+    if (m.check && m.check->verdict == Verdict::ExpectedFailure)
+      why.insert(why.begin(), {variant_title(run, m) + " is past a known limit",
+                               capitalized(qt(m.check->detail)).toStdString() + "."});
+  }
+  for (const Measurement& m : run.measurements) {
     if (m.faulty())
       why.insert(why.begin(), {variant_title(run, m) + (m.status == Status::Failed ? " failed" : " is wrong"),
                                m.status == Status::Failed ? m.reason : m.check->detail});
