@@ -170,15 +170,19 @@ void PlotLayout::name_marks(const PlotData& data) {
           places.emplace_back(QPointF(left, top), size);
       }
     }
-    for (int row = 0; mark.kind != PlotMark::Kind::Level && row < std::max(plot.height() / line_ - 1, 1.0);
-         ++row) {
-      const double top = tone == Tone::Bold ? plot.top() + row * line_ : plot.bottom() - (row + 1) * line_;
+    // Rows lie a little apart, so that one name's underline does not touch the next.
+    const double pitch = 1.25 * line_;
+    for (int row = 0;
+         mark.kind != PlotMark::Kind::Level && row * pitch < std::max(plot.height() - line_, 1.0); ++row) {
+      const double top = tone == Tone::Bold ? plot.top() + row * pitch : plot.bottom() - row * pitch - line_;
       for (const double left : {line.x1() + gap, line.x1() - gap - size.width()})
         places.emplace_back(QPointF(left, top), size);
     }
-    if (mark.kind != PlotMark::Kind::Level)
-      places.emplace_back(QPointF(plot.center().x() - size.width() / 2, plot.top()), size);
-    PlacedLabel& label = labels.emplace_back(PlacedLabel{mark.label, best_of(places), tone});
+    QRectF box = best_of(places);
+    // Too wide for either side of its line.
+    if (mark.kind != PlotMark::Kind::Level && (box.left() < plot.left() || box.right() > plot.right()))
+      box.moveLeft(plot.center().x() - size.width() / 2);
+    PlacedLabel& label = labels.emplace_back(PlacedLabel{mark.label, box, tone});
     if (!mark.ink) continue;
     // Underlined from its own line on, so that it cannot be taken for a neighbour's name.
     label.ink = *mark.ink;
