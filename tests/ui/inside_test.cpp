@@ -56,6 +56,18 @@ class InsideTest : public DeviceSuite {
     AWAIT_TEXT(driver.text("headline"), "no kernel to look inside");
   }
 
+  void a_size_that_is_too_large_gives_way_to_the_first_preset() {
+    WindowDriver driver;
+    driver.choose_workload("matmul");
+    driver.type("m", "65536");
+    driver.choose("dtype", "bfloat16");
+    driver.go_to("Code");
+    driver.click_tab("code_mode", "Look inside");
+    AWAIT_TEXT(driver.answer(), "256x256x256 bfloat16, in the simulator, since the size under Settings");
+    driver.screenshot("inside-smaller");
+    COMPARE_TEXT(driver.find<QLineEdit>("m")->text(), "65536");
+  }
+
   void a_student_finds_a_race_and_a_wrong_value() {
     WindowDriver driver;
     driver.choose_workload("axpy");

@@ -10,6 +10,19 @@
 namespace gpulab {
 namespace {
 
+/// With the sizes of the workload's first preset, and all other choices as they were.
+Order at_first_preset(const Order& order, const WorkloadInfo& workload) {
+  Request request = order.request;
+  request.preset.clear();
+  request.input_files.clear();
+  request.input_hashes.clear();
+  std::erase_if(request.settings, [&](const auto& setting) {
+    const Parameter* parameter = find_by(workload.parameters, &Parameter::key, setting.first);
+    return parameter == nullptr || parameter->kind != Parameter::Kind::Choice;
+  });
+  return {request};
+}
+
 Headline answer_for(const Run& run, const Measurement& m) {
   const Trace& trace = *m.trace;
   Headline answer{.qualifiers = {fmt::format("{}, in the simulator", run.summary)}};
@@ -65,6 +78,7 @@ void InsideView::look_at(const std::string& variant, const UserKernel* kernel) {
   // The one under way is no longer wanted.
   const bool outdated = traced_ && waiting_;
   wanted_ = std::move(order);
+  smaller_.reset();
   traced_.reset();
   if (variant.empty()) {
     traced_ = wanted_.request;
@@ -81,15 +95,24 @@ void InsideView::start() {
   if (traced_ || wanted_.request.workload.empty() || models_.queue.running()) return;
   traced_ = wanted_.request;
   waiting_ = true;
-  models_.queue.run(wanted_, [self = QPointer(this), request = *traced_](const RunState& state) {
-    if (!self) return;
-    self->waiting_ = false;
-    if (self->traced_ == request) self->on_traced(state);
-  });
+  models_.queue.run(smaller_.value_or(wanted_),
+                    [self = QPointer(this), request = *traced_](const RunState& state) {
+                      if (!self) return;
+                      self->waiting_ = false;
+                      if (self->traced_ == request) self->on_traced(state);
+                    });
 }
 
 void InsideView::on_traced(const RunState& state) {
   const Measurement* m = state.run.measurements.empty() ? nullptr : state.run.measurements.data();
+  const WorkloadInfo* workload =
+      find_by(models_.client.workloads(), &WorkloadInfo::id, wanted_.request.workload);
+  if (m != nullptr && m->too_slow && !state.run.stopped && !smaller_ && workload != nullptr) {
+    smaller_ = at_first_preset(wanted_, *workload);
+    traced_.reset();
+    QTimer::singleShot(0, this, &InsideView::start);
+    return;
+  }
   if (m == nullptr || !m->trace || !m->check) {
     const std::string why = state.refusal ? state.refusal->reason : m != nullptr ? m->reason : "";
     say(state.run.stopped ? Headline{"It was stopped", {"choose a kernel to start again"}}
@@ -120,7 +143,9 @@ void InsideView::on_traced(const RunState& state) {
   show_sass();
   // Once the picture has taken its room.
   QTimer::singleShot(0, pane_->code(), &QPlainTextEdit::centerCursor);
-  say(answer_for(state.run, *m));
+  Headline answer = answer_for(state.run, *m);
+  if (smaller_) answer.qualifiers[0] += ", since the size under Settings would take too long there";
+  say(answer);
 }
 
 void InsideView::show_sass() {

@@ -30,6 +30,8 @@ class InsideView : public QWidget {
 
   Models models_;
   Order wanted_;
+  /// What runs in its place, if it has proved too large.
+  std::optional<Order> smaller_;
   /// The one that is on show or under way.
   std::optional<Request> traced_;
 
