@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "compute/analysis/headline.hpp"
+#include "compute/client/input_matching.hpp"
 #include "compute/client/outputs.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/diff/qt_text.hpp"
@@ -97,7 +98,11 @@ bool Campaign::try_to_write(const std::string& path, const std::string& text) tr
 
 bool Campaign::is_possible(const Order& order) {
   QEventLoop loop;
-  QObject::connect(&client_, &Client::planned, &loop, &QEventLoop::quit);
+  std::string warned;
+  QObject::connect(&client_, &Client::planned, &loop, [&](const Plan& plan) {
+    if (!plan.warning.empty() && std::exchange(warned, plan.warning) != plan.warning) complain(plan.warning);
+    loop.quit();
+  });
   QObject::connect(&client_, &Client::plan_refused, &loop, [&](const message::Refused& refusal) {
     refuse(refusal);
     loop.quit();
@@ -107,7 +112,7 @@ bool Campaign::is_possible(const Order& order) {
     loop.quit();
   });
   for (const Request& part : expand_series(order.request, client_.workloads())) {
-    client_.ask_plan(part, specs_of(tensors_of(order.files)));
+    client_.ask_plan(part, specs_of(tensors_for(client_.workloads(), part.workload, order.files)));
     loop.exec();
     if (refusal_) return false;
   }

@@ -38,7 +38,9 @@ int run_verb(const QStringList& arguments) {
   if (!request.kernels.empty() && (!campaign.compile({request, files}) || options.has("compile-only")))
     return campaign.finish(request);
   const Request named = naming_stranded_variants(request, campaign.client().workloads());
-  if (options.has("ceilings") && campaign.is_possible({named, files})) campaign.measure_ceilings(request);
+  // The plan says if a file's values must be rounded, and spares the ceilings' time if the run is refused.
+  const bool planned = (options.has("ceilings") || !files.empty()) && campaign.is_possible({named, files});
+  if (planned && options.has("ceilings")) campaign.measure_ceilings(request);
   if (campaign.refused()) return campaign.finish(request);
   campaign.run({{named, files}}, [&](const Run& run) {
     campaign.say((campaign.runs().size() > 1 ? "\n\n" : "") + run_text(run, campaign.client().environment()));

@@ -243,7 +243,8 @@ void Draft::replace(bool live) {
 void Draft::ask(bool live) {
   if (!workload_) return;
   live_change_ = live_change_ || live;
-  client_.ask_plan(expand_series(request(), client_.workloads()).front(), specs_of(tensors_of(files_)));
+  client_.ask_plan(expand_series(request(), client_.workloads()).front(),
+                   specs_of(tensors_for(client_.workloads(), workload_->id, files_)));
 }
 
 std::string Draft::obstacle() const {

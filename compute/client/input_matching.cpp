@@ -6,7 +6,9 @@
 #include <set>
 
 #include "compute/core/errors.hpp"
+#include "compute/core/lookup.hpp"
 #include "compute/core/text.hpp"
+#include "compute/diff/batch.hpp"
 #include "compute/diff/qt_text.hpp"
 #include "compute/model/anonymous.hpp"
 
@@ -103,6 +105,17 @@ bool named_as_inputs(const std::vector<TensorInfo>& inputs, const QStringList& p
     return QFileInfo(path).isFile() && !claims_to_be_a_picture(path) && covering(inputs, stem) != nullptr &&
            stems.insert(stem).second;
   });
+}
+
+Tensors tensors_for(const std::vector<WorkloadInfo>& workloads, const std::string& workload,
+                    const InputFiles& files) {
+  const WorkloadInfo* info = find_by(workloads, &WorkloadInfo::id, workload);
+  Tensors tensors;
+  for (const auto& [name, file] : files) {
+    const TensorInfo* input = info != nullptr ? covering(info->inputs, name) : nullptr;
+    tensors[name] = input != nullptr && input->flat ? own_values(file) : file.tensor;
+  }
+  return tensors;
 }
 
 void record_inputs(Request& request, const InputFiles& files) {

@@ -15,6 +15,10 @@ InputFiles match_inputs(const WorkloadInfo& workload, const std::vector<InputFil
 /// Whether each file's name is that of an input, as with x.npy and w1.npy.
 bool named_as_inputs(const std::vector<TensorInfo>& inputs, const QStringList& paths);
 
+/// What the engine gets of the files, for one of `workloads` or for a problem file.
+Tensors tensors_for(const std::vector<WorkloadInfo>& workloads, const std::string& workload,
+                    const InputFiles& files);
+
 /// Notes in the request where its inputs came from, and their hashes.
 void record_inputs(Request& request, const InputFiles& files);
 

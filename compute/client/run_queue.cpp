@@ -1,5 +1,6 @@
 #include "compute/client/run_queue.hpp"
 
+#include "compute/client/input_matching.hpp"
 #include "compute/diff/qt_text.hpp"
 
 namespace gpulab {
@@ -115,7 +116,7 @@ void RunQueue::start_next() {
   }
   if (!busy() && (task_ || previewing_)) {
     const Order& order = task_ ? task_->sequence.current() : previewing_->order;
-    client_.start(order.request, tensors_of(order.files));
+    client_.start(order.request, tensors_for(client_.workloads(), order.request.workload, order.files));
   }
   emit busy_changed();
 }

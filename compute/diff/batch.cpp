@@ -86,6 +86,28 @@ InputFile batch_of(const std::vector<InputFile>& pictures) {
   return batch;
 }
 
+Tensor own_values(const InputFile& file) {
+  if (!file.picture || (file.batch.empty() && !file.extras.grey)) return file.tensor;
+  const std::vector<BatchMember> members =
+      file.batch.empty() ? std::vector<BatchMember>{{file.path, size_of(file.tensor), file.extras}}
+                         : file.batch;
+  std::int64_t count = 0;
+  for (const auto& [path, size, extras] : members)
+    count += std::int64_t{size.width()} * size.height() * (extras.grey ? 1 : 3);
+  Tensor values({file.tensor.dtype(), {count}});
+  const std::size_t bytes = gpulab::size_of(values.dtype());
+  std::byte* to = values.bytes().data();
+  for (std::int64_t i = 0; const auto& [path, size, extras] : members) {
+    const Tensor image = file.batch.empty() ? file.tensor : file.tensor.slice(i++);
+    for (int y = 0; y < size.height(); ++y) {
+      const std::span row = image.slice(y).bytes().first(3 * bytes * size.width());
+      const std::size_t run = extras.grey ? bytes : row.size();
+      for (std::size_t at = 0; at < row.size(); at += 3 * run) to = std::copy_n(&row[at], run, to);
+    }
+  }
+  return values;
+}
+
 void write_image_of(const QString& path, const Tensor& images, std::int64_t index, const InputFile& origin) {
   const Tensor image = images.slice(index);
   if (index >= std::ssize(origin.batch)) {

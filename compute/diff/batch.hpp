@@ -15,6 +15,9 @@ QStringList pictures_in(const QString& folder);
 InputFile read_batch(const QStringList& paths);
 InputFile batch_of(const std::vector<InputFile>& pictures);
 
+/// A picture or a batch without what reading it added: padding, and the copies of a grey channel.
+Tensor own_values(const InputFile& file);
+
 /// One image of a result as a picture to save: without its padding, and with what its file had beside
 /// colours.
 void write_image_of(const QString& path, const Tensor& images, std::int64_t index, const InputFile& origin);

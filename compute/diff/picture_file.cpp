@@ -54,13 +54,14 @@ QImage alpha_of(const Tensor& rgba) {
 
 /// As [height, width, 3], in uint8 or float32.
 InputFile read_as_rgb(const QString& path) {
-  const Stored stored = in_colour(read_picture(path, false));
+  const Stored given = read_picture(path, false);
+  const Stored stored = in_colour(given);
   if (stored.channels() > 4)
     refuse(path, qt_format("it has {} channels, and a picture as an input has up to 4", stored.channels()));
   InputFile file{
       .path = path, .tensor = as_bytes_if_they_are(with_alpha(stored, false).tensor), .picture = true};
   file.extras = {stored.has_alpha() ? alpha_of(stored.tensor) : QImage(),
-                 QColorSpace::fromIccProfile(stored.profile)};
+                 QColorSpace::fromIccProfile(stored.profile), given.channels() <= 2};
   QStringList notes;
   if (!stored.left_out.isEmpty()) notes.push_back("only its first frame is used");
   if (const DType type = file.tensor.dtype();
@@ -99,12 +100,6 @@ QImage with_extras(const Tensor& image, const PictureExtras& extras) {
 }
 
 }  // namespace
-
-Tensors tensors_of(const InputFiles& files) {
-  Tensors tensors;
-  for (const auto& [name, file] : files) tensors[name] = file.tensor;
-  return tensors;
-}
 
 QString InputFile::name() const {
   return batch.size() > 1 && path.contains(path_separator) ? QString("%1 pictures").arg(batch.size())

@@ -14,6 +14,8 @@ namespace gpulab {
 struct PictureExtras {
   QImage alpha;
   QColorSpace colour_space;
+  /// The file had one channel, which workloads get three times.
+  bool grey = false;
 };
 
 /// One picture of a batch, as its file had it.
@@ -43,8 +45,6 @@ struct InputFile {
 };
 
 using InputFiles = std::map<std::string, InputFile>;
-
-Tensors tensors_of(const InputFiles& files);
 
 /// Reads a .npy file, or a picture as [height, width, 3], going by content and not by name. A picture is
 /// turned upright, and is uint8 unless it really uses 16 bits. A folder, or a batch's `path`, is read as a

@@ -6,6 +6,7 @@
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
 #include "compute/engine/user_variants.hpp"
+#include "compute/harness/launcher.hpp"
 #include "compute/model/limits.hpp"
 #include "compute/model/presets.hpp"
 
@@ -122,6 +123,19 @@ void fit_to_host(PlannedRun& planned) {
   }
 }
 
+/// Empty unless a file has more digits than the workload keeps.
+std::string rounded_files(const Problem& problem, const TensorSpecs& files) {
+  std::vector<std::string> notes;
+  for (const auto& [name, file] : files) {
+    const auto used = problem.inputs.find(name);
+    if (used != problem.inputs.end() && info_of(file.dtype).kind == NumberKind::Float &&
+        size_of(used->second.dtype) < size_of(file.dtype))
+      notes.push_back(fmt::format("{} is rounded from {} to {}", name, to_string(file.dtype),
+                                  to_string(used->second.dtype)));
+  }
+  return join(notes, "; ");
+}
+
 }  // namespace
 
 Parameters parse_parameters(const WorkloadInfo& info, const Preset& preset, const Request& request) {
@@ -182,10 +196,11 @@ PlannedRun plan_run(const Catalog& catalog, const Environment& environment, cons
   Problem problem = entry.workload->resolve(parse_parameters(info, preset, request), request.settings, files);
   problem.whole_reference = request.delivery.whole_reference;
   std::vector<UserKernel> kernels = resolve_kernels(entry, request.kernels);
+  for (const UserKernel& kernel : kernels) check_launch(kernel, problem.parameters);
   Plan plan{.parameters = problem.parameters,
             .derived = problem.derived,
             .jobs = list_jobs(info, preset, request, environment),
-            .warning = problem.warning};
+            .warning = problem.warning.empty() ? rounded_files(problem, files) : problem.warning};
   count_memory(plan, problem, request);
   PlannedRun planned{found, request, std::move(problem), std::move(plan), threads};
   planned.request.sampling.run_slow = request.sampling.run_slow || !preset.variants.empty();

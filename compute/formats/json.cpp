@@ -120,6 +120,7 @@ GPULAB_JSON_FIELDS(TensorInfo) {
   io.optional("picture", v.picture);
   io.optional("numbered", v.numbered);
   io.optional("bins", v.bins);
+  io.optional("flat", v.flat);
 }
 
 GPULAB_JSON_FIELDS(VariantInfo) {

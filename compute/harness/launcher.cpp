@@ -35,7 +35,7 @@ Shape evaluate(const std::string& key, const std::string& formula,
   for (const auto& [name, size] : sizes) parser.DefineConst(name, static_cast<double>(size));
   // Its optimiser would turn a division into a product with a rounded reciprocal.
   parser.EnableOptimizer(false);
-  parser.SetExpr(formula);
+  parser.SetExpr(bare_sides(formula));
   int count = 0;
   const double* results = parser.Eval(count);
   return map_to(std::span(results, count), [&](double result) {
@@ -55,6 +55,16 @@ std::map<std::string, std::int64_t> whole_numbers(const Parameters& parameters) 
     if (const auto* whole = std::get_if<std::int64_t>(&value)) sizes[key] = *whole;
   }
   return sizes;
+}
+
+void check_launch(const UserKernel& kernel, const Parameters& parameters) {
+  // Only the launch knows these three, so typical values stand in.
+  std::map<std::string, std::int64_t> sizes = whole_numbers(parameters);
+  sizes["element_bytes"] = 4;
+  if (is_formula(kernel.block)) evaluate("block", kernel.block, sizes);
+  sizes["block"] = 256;
+  sizes["items"] = 1 << 20;
+  if (is_formula(kernel.grid)) evaluate("grid", kernel.grid, sizes);
 }
 
 Launcher::Launcher(Launch launch, UserKernel kernel, DType dtype, const Parameters& parameters,
@@ -86,7 +96,13 @@ Dimensions Launcher::grid_for(std::int64_t items) const {
   if (is_formula(kernel_.grid)) {
     auto sizes = sizes_;
     sizes["items"] = items;
-    worked_out.grid = to_string(evaluate("grid", kernel_.grid, sizes));
+    const Shape sides = evaluate("grid", kernel_.grid, sizes);
+    if (std::ranges::count(sides, 0) > 0)
+      throw InputError(
+          fmt::format("grid: '{}' comes to no blocks at a small size; round up, as in ceil(n/16)",
+                      kernel_.grid),
+          "grid");
+    worked_out.grid = to_string(sides);
   }
   const std::optional<Dimensions> fixed = grid_of(worked_out);
   return fixed ? *fixed : covering(items);

@@ -16,6 +16,9 @@ Shape evaluate(const std::string& key, const std::string& formula,
 /// Those of the parameters that are whole numbers.
 std::map<std::string, std::int64_t> whole_numbers(const Parameters& parameters);
 
+/// Throws InputError if the formula of its block or its grid cannot be worked out.
+void check_launch(const UserKernel& kernel, const Parameters& parameters);
+
 /// A loaded kernel, with its block, its grid and its shared memory.
 class Launcher {
  public:

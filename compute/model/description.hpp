@@ -60,6 +60,8 @@ struct TensorInfo {
   bool numbered = false;
   /// A vector of counts, which is drawn as bars.
   bool bins = false;
+  /// Its shape means nothing, so a picture gives only the values that its file has.
+  bool flat = false;
 
   bool covers(const std::string& tensor) const {
     if (!numbered) return tensor == name;

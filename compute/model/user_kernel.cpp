@@ -23,7 +23,7 @@ bool fits_a_name(char c) {
 
 Dimensions parse_dimensions(const char* key, const std::string& text, const Dimensions& limits) {
   const Parameter parameter{.key = key, .kind = Parameter::Kind::Sizes, .help = {}, .default_text = "256"};
-  const Shape sizes = std::get<Shape>(parameter.parse(text));
+  const Shape sizes = std::get<Shape>(parameter.parse(bare_sides(text)));
   if (sizes.size() > limits.size())
     throw InputError(
         fmt::format("{}: '{}' has over three sides; write it like 256 or 16x16", parameter.key, text), key);
@@ -128,7 +128,20 @@ std::string cuda_type(DType dtype) {
   return types.at(dtype);
 }
 
-bool is_formula(const std::string& sides) {
+std::string bare_sides(const std::string& sides) {
+  const std::string text = trim(trim(sides).substr(trim(sides).starts_with("dim3") ? 4 : 0));
+  if (!text.starts_with('(') || !text.ends_with(')')) return sides;
+  // In "(m+1)/2,(n+1)" the first bracket closes before the end.
+  int depth = 0;
+  for (const char c : text.substr(0, text.size() - 1)) {
+    depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+    if (depth == 0) return sides;
+  }
+  return text.substr(1, text.size() - 2);
+}
+
+bool is_formula(const std::string& typed) {
+  const std::string sides = bare_sides(typed);
   const auto starts_a_name = [](const std::string& part) {
     return !part.empty() && std::isalpha(static_cast<unsigned char>(part[0])) != 0;
   };

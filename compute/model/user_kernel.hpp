@@ -50,7 +50,9 @@ struct UserKernel {
 std::string whole_code(const UserKernel& kernel);
 
 /// Whether a block or a grid needs the problem's sizes.
-bool is_formula(const std::string& sides);
+bool is_formula(const std::string& typed);
+/// "16,16" for "(16,16)" or "dim3(16,16)".
+std::string bare_sides(const std::string& sides);
 /// Both are empty if they depend on the problem. These throw InputError.
 std::optional<Dimensions> block_of(const UserKernel& kernel);
 std::optional<Dimensions> grid_of(const UserKernel& kernel);

@@ -50,7 +50,7 @@ class Histogram final : public Workload {
         .presets = {{"quick", "A million bytes of noise.", {}},
                     picture,
                     in_suite({"classic", "256 MiB of noise.", {{"n", "2^28"}}})},
-        .inputs = {{.name = "x", .picture = true}},
+        .inputs = {{.name = "x", .picture = true, .flat = true}},
         .outputs = {{.name = "counts", .bins = true}},
         .sweep = "n=2^10..2^28",
         .teaches = "Atomics, what they cost when threads collide, and private copies against that.",
@@ -83,9 +83,11 @@ class Histogram final : public Workload {
     Problem problem{.parameters = std::move(parameters)};
     if (files.contains("x")) {
       if (files.at("x").dtype != DType::UInt8)
-        throw InputError(fmt::format("x: its file holds {}; use bytes, or a picture of 8 bits",
-                                     to_string(files.at("x").dtype)),
-                         "x");
+        throw InputError(
+            fmt::format(
+                "x: its file holds {}, or whole numbers past 0 to 255; use bytes, or a picture of 8 bits",
+                to_string(files.at("x").dtype)),
+            "x");
       problem.follow_file("n", files.at("x").elements(), chosen);
       problem.follow_file("fill", std::string("file"), chosen);
     }
