@@ -75,6 +75,7 @@ int grade_verb(const QStringList& arguments) {
 
   const std::vector<Submission>& graded = grading.submissions();
   const bool stopped = graded.size() < files.size();
+  for (const std::string& remark : grading.remarks()) complain(remark);
   Sheet sheet = grades_sheet(graded);
   for (const auto& [option, text] :
        {std::pair{"json", grades_json(grading.base(), graded, stopped)}, {"csv", sheet_csv(sheet)}}) {

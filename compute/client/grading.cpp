@@ -29,7 +29,11 @@ std::string why_it_fails(const RunState& state) {
   const CaseResult* failed = find_by(m.cases, &CaseResult::verdict, Verdict::Wrong);
   if (failed == nullptr) return m.exact() ? "" : m.check->detail;
 
-  return fmt::format("{} (at {})", failed->reason, settings_text(failed->settings));
+  // The trace is that of the first case that failed.
+  const std::string launch = m.trace ? fmt::format("; a grid of {}, blocks of {}", sides_text(m.trace->grid),
+                                                   sides_text(m.trace->block))
+                                     : "";
+  return fmt::format("{} (at {}{})", failed->reason, settings_text(failed->settings), launch);
 }
 
 Request grading_request(Request base, KernelFile submission) {
@@ -94,9 +98,19 @@ void Grading::start(Request base, std::vector<std::string> files, ClassLaunch la
   base_.settings.try_emplace("seed", fresh_seed());
   files_ = std::move(files);
   submissions_.clear();
+  notes_.clear();
   refusal_.reset();
   running_ = true;
   take_next();
+}
+
+std::vector<std::string> Grading::remarks() const {
+  std::vector<std::string> all(notes_.begin(), notes_.end());
+  const auto failing = std::ranges::count_if(submissions_, std::not_fn(&Submission::passes));
+  if (!base_.problem && launch_.block.empty() && failing > 1 && 2 * failing > std::ssize(submissions_))
+    all.emplace_back(
+        "if the class wrote for a certain block, name it: the default is 256 threads in one dimension");
+  return all;
 }
 
 void Grading::take_next() {
@@ -107,26 +121,32 @@ void Grading::take_next() {
   }
   try {
     if (files_[submissions_.size()].ends_with('/')) throw InputError("there is no .cu file in this folder");
-    const Request request = grading_request(
-        base_, launch_.applied_to(parse_kernel_file(
-                   read_text_file(files_[submissions_.size()], largest_kernel_bytes), "the file")));
-    queue_.run(Order{request}, [self = QPointer(this), request](const RunState& state) {
-      if (self) self->on_checked(request, state);
-    });
+    const KernelFile file =
+        parse_kernel_file(read_text_file(files_[submissions_.size()], largest_kernel_bytes), "the file");
+    const Request request = grading_request(base_, launch_.applied_to(file));
+    queue_.run(Order{request},
+               [self = QPointer(this), request, own = file.has_launch](const RunState& state) {
+                 if (self) self->on_checked(request, state, own);
+               });
   } catch (const InputError& error) {
     conclude({files_[submissions_.size()], error.what()});
   }
 }
 
-void Grading::on_checked(const Request& request, const RunState& state) {
-  // Before the jobs are known, nothing of the submission has been looked at.
-  if (state.refusal && state.jobs.empty()) refusal_ = state.refusal;
+void Grading::on_checked(const Request& request, const RunState& state, bool has_own_launch) {
+  // Before the jobs are known, nothing of the submission but its launch has been looked at.
+  if (state.refusal && state.jobs.empty() &&
+      !(has_own_launch && (state.refusal->field == "block" || state.refusal->field == "grid")))
+    refusal_ = state.refusal;
   if (state.run.stopped || refusal_) {
     finish();
     return;
   }
   Submission submission{files_[submissions_.size()], why_it_fails(state)};
-  if (!state.run.measurements.empty()) submission.cases = state.run.measurements[0].cases;
+  for (const Measurement& m : state.run.measurements) {
+    submission.cases = m.cases;
+    notes_.insert(m.notes.begin(), m.notes.end());
+  }
   Request timed = request;
   timed.devices =
       base_.devices.empty() && !client_.environment().gpus.empty() ? std::vector{first_gpu} : base_.devices;

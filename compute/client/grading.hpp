@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "compute/client/run_queue.hpp"
 
 namespace gpulab {
@@ -42,6 +44,8 @@ class Grading : public QObject {
   const std::vector<Submission>& submissions() const { return submissions_; }
   /// It is about the problem or the machine, and so ended the grading.
   const std::optional<message::Refused>& refusal() const { return refusal_; }
+  /// For the teacher: what was left out, or may have failed the class.
+  std::vector<std::string> remarks() const;
 
  signals:
   void advanced();
@@ -50,7 +54,7 @@ class Grading : public QObject {
  private:
   void take_next();
 
-  void on_checked(const Request& request, const RunState& state);
+  void on_checked(const Request& request, const RunState& state, bool has_own_launch);
   void conclude(Submission submission);
   void finish();
 
@@ -59,6 +63,7 @@ class Grading : public QObject {
   Request base_;
   std::vector<std::string> files_;
   ClassLaunch launch_;
+  std::set<std::string> notes_;
   std::vector<Submission> submissions_;
   std::optional<message::Refused> refusal_;
   bool running_ = false;

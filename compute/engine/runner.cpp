@@ -234,7 +234,8 @@ class Runner {
     } catch (const Cancelled& error) {
       if (round_ == 0) give_up(Status::Cancelled, error.what());  // Later, it keeps the rounds that it has.
     } catch (const TooSlow& slow) {
-      give_up(Status::Skipped, job().device.is_simulator()
+      give_up(Status::Skipped, start_.request.sampling.mode == Mode::Grade ? too_slow_to_grade(slow.estimate)
+                               : job().device.is_simulator()
                                    ? too_slow_to_simulate(slow.estimate)
                                    : too_slow_reason(slow.estimate, start_.request.sampling.budget));
       m.too_slow = true;

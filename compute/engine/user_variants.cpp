@@ -16,6 +16,8 @@ namespace {
 
 // A larger test case would take the simulator seconds.
 constexpr double most_simulated_work = 2e6;
+// A teacher's own size may be larger, but not take minutes for each student.
+constexpr double most_graded_items = 5e6, most_graded_flops = 1e8;
 // A GPU's printf serves one thread at a time, and millions take minutes.
 constexpr double most_printing_threads = 1e4;
 
@@ -115,7 +117,8 @@ void check_test_cases(const Bench& bench, const PlannedRun& planned, const UserK
   const WorkloadInfo& info = planned.entry->info;
   const bool grading = planned.request.sampling.mode == Mode::Grade;
   bool floods = false;
-  for (const Settings& settings : cases_for(planned)) {
+  const std::vector<Settings> cases = cases_for(planned);
+  for (const Settings& settings : cases) {
     Request test;
     test.workload = info.id;
     test.settings = settings;
@@ -130,6 +133,12 @@ void check_test_cases(const Bench& bench, const PlannedRun& planned, const UserK
     if (backend.is_simulated() && !test.problem && !m.cases.empty() &&
         std::max(problem.flops, items_of(problem)) > most_simulated_work)
       continue;
+    if (grading && backend.is_simulated() && !test.problem && &settings == &cases[0] && cases.size() > 1 &&
+        (items_of(problem) > most_graded_items || problem.flops > most_graded_flops)) {
+      m.notes.push_back(problem.summary +
+                        " is too large for the simulator, so only a GPU can check that size");
+      continue;
+    }
     if (floods && items_of(problem) > most_printing_threads) continue;
     bench.workers.pacer().begin_call();
     const Tensors inputs = workload.make_inputs(problem, {}, bench.workers);

@@ -21,6 +21,10 @@ inline double slowest_call(const Request& request, bool serial) {
 /// The same in the simulator, in seconds.
 inline constexpr double slowest_simulation = 60;
 
+inline std::string too_slow_to_grade(double estimate) {
+  return "it is too slow: simulating one case would take about " + format_seconds(estimate);
+}
+
 inline std::string too_slow_to_simulate(double estimate) {
   return "simulating it would take about " + format_seconds(estimate) + "; choose a size that is " +
          format_count(static_cast<std::int64_t>(estimate / 2)) +

@@ -140,6 +140,27 @@ class GradingTest : public DeviceSuite {
     write_code("turn/own/a.cu", written_for("8") + "\n// gpulab: block=8x8");
     VERIFY_CONTAINS(reasons_in(gpulab("grade transpose turn --json -"))["told"], "has one dimension");
     QCOMPARE(gpulab("grade transpose turn --block 16x16").code, 0);
+    for (const char* block : {"(16,16)", "dim3(16,16)"})
+      QCOMPARE(
+          gpulab(QString("grade transpose turn --grid dim3((columns+15)/16,(rows+15)/16) --block ") + block)
+              .code,
+          0);
+    const Ended unknown = gpulab("grade transpose turn --block 16x16 --grid ceil(M/16),ceil(N/16) --csv -");
+    QVERIFY(unknown.code == 2 && unknown.out.isEmpty());
+    VERIFY_CONTAINS(gpulab("grade transpose turn --block 16x16 --grid columns/16,rows/16").out,
+                    "round up, as in ceil");
+    const Ended large = gpulab("grade transpose turn --block 16x16 --preset classic --device sim");
+    QCOMPARE(large.code, 0);
+    VERIFY_CONTAINS(large.error, "8192x8192 float32 is too large for the simulator");
+
+    write_code("turn/own/src/b.cu", written_for("8") + "\n// gpulab: block=8x8 grid=ceil(M/8)");
+    write_code("turn/told/b.cu", written_for("16"));
+    const Ended mixed = gpulab("grade transpose turn --csv -");
+    QCOMPARE(mixed.code, 1);
+    for (const char* row : {"\nown,turn/own/a.cu,pass", "\nown/src,turn/own/src/b.cu,fail", "\ntold/a,",
+                            "\ntold/b,", "blocks of 256)"})
+      VERIFY_CONTAINS(mixed.out, row);
+    VERIFY_CONTAINS(mixed.error, "if the class wrote for a certain block");
     const Ended typo = gpulab("grade transpose turn --block 160x16");
     QCOMPARE(typo.code, 2);
     VERIFY_CONTAINS(typo.error, "2,560 threads");

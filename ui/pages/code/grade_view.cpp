@@ -14,7 +14,17 @@ GradeView::GradeView(const Models& models) : models_(models) {
       "Choose a folder of submissions, such as alice/hw1.cu beside bob/hw1.cu.\nThey are graded for the "
       "workload above. "
       "For a problem of your own, open its .cu file first.");
-  setLayout(vbox({hbox({choose_, save_, box_spacer}), {empty_, 1}, {scroll_, 1}}, no_margins, space));
+  setLayout(
+      vbox({hbox({choose_, save_, box_spacer, launch_}), {empty_, 1}, {scroll_, 1}}, no_margins, space));
+  block_->setPlaceholderText(qt(UserKernel().block));
+  block_->setFixedWidth(scaled(80));
+  launch_->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+  grid_->setPlaceholderText(automatic_grid);
+  grid_->setFixedWidth(scaled(200));
+  // A problem file names the launch itself.
+  connect(&models.draft, &Draft::checked, this, [this] {
+    launch_->setVisible(models_.draft.workload() != nullptr && !models_.draft.workload()->problem);
+  });
   save_->setEnabled(false);
   connect(choose_, &QPushButton::clicked, this, [this] {
     const QString folder =
@@ -33,12 +43,17 @@ GradeView::GradeView(const Models& models) : models_(models) {
 
 void GradeView::grade(const QString& folder) try {
   if (models_.draft.workload() == nullptr) return;
+  const ClassLaunch launch = launch_->isHidden() ? ClassLaunch()
+                                                 : ClassLaunch{block_->text().trimmed().toStdString(),
+                                                               grid_->text().trimmed().toStdString()};
+  launch.applied_to({});
   const std::vector<std::string> files = find_submissions({folder});
   guard_ = {};
   for (const std::string& file : files) guard_.add(file);
   emit models_.notices.failed({});
   const Request form = models_.draft.request();
-  grading_.start({.workload = form.workload, .settings = form.settings, .problem = form.problem}, files);
+  grading_.start({.workload = form.workload, .settings = form.settings, .problem = form.problem}, files,
+                 launch);
 } catch (const InputError& error) {
   emit models_.notices.failed(capitalized(error.what()) + ".");
 }
@@ -53,6 +68,7 @@ Headline GradeView::answer() const {
   Headline result{
       grades_sentence(graded),
       {fmt::format("{}, with the seed {}", grading_.base().workload, grading_.base().settings.at("seed"))}};
+  std::ranges::copy(grading_.remarks(), std::back_inserter(result.qualifiers));
   if (graded.size() < grading_.count())
     result.warning = fmt::format("it ended before the other {}", grading_.count() - graded.size());
   return result;
