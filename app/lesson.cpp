@@ -109,8 +109,8 @@ int lesson_verb(const QStringList& arguments) {
     if (!player.results())
       return player.cause() == message::Refused::Cause::NoDevice ? exit_no_gpu : exit_failed;
     print(step_text(player));
-    if (player.shared_the_gpu() && !step.runs.empty())
-      complain("another process used the GPU while this step was timed");
+    if (const std::string disturbance = player.disturbance(); !disturbance.empty() && !step.runs.empty())
+      complain(disturbance + " while this step was timed");
     // A recording that stands in for a failed run is no measurement, unless the run was refused on purpose.
     const bool stood_in = !std::exchange(withheld, false) && !player.problem().isEmpty();
     whole = whole && !stood_in && !lacks_figures(step, *player.results());

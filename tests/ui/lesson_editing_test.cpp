@@ -85,6 +85,10 @@ class LessonEditingTest : public QObject {
           driver.screenshot("lesson-editor-code", &editor);
           driver.click("step_earlier");
           entry_of(add, {"A recorded run", "H100", "Sweep axpy", ""})->trigger();
+          driver.choose("step_view", "warp");
+          VERIFY_CONTAINS(driver.text("step_preview"), "Step 3: only a run in the simulator has a warp");
+          driver.choose("step_view", "differences");
+          VERIFY_CONTAINS(driver.text("step_preview"), "Step 3: this recording has no outputs");
           driver.choose("step_view", "bars");
           VERIFY_CONTAINS(driver.text("step_preview"), "Step 3: tick at least one bar");
           auto* bars = driver.find<QListWidget>("step_bars");
@@ -122,6 +126,20 @@ class LessonEditingTest : public QObject {
                      });
     QTRY_COMPARE(driver.text("lesson_title"), "Week 2  ·  step 3 of 7");
     COMPARE_TEXT(read_lesson(scratch_path("own.json")).title, "Week 2");
+  }
+
+  void a_slide_says_that_the_cpu_was_shared() {
+    LessonDraft draft(read_lesson(":/lessons/1-is-the-gpu-faster.json"));
+    Record busy = *draft.steps[0].source->results;
+    for (Measurement& m : busy.state.run.measurements) {
+      if (m.device.is_cpu()) m.conditions.emplace().other_cpu_load = 0.5;
+    }
+    draft.steps = {LessonDraft::step_about(std::make_shared<Record>(busy))};
+    WindowDriver driver;
+    driver.find<QAction>("play_recorded")->trigger();
+    driver.window.open({write_scratch("busy.json", QByteArray::fromStdString(lesson_json(draft.lesson())))});
+    AWAIT_TEXT(driver.text("lesson_stamp"), "while other programs used the CPU");
+    driver.screenshot("lesson-shared-cpu");
   }
 
   void own_lessons_are_listed_in_learn_while_their_files_exist() {

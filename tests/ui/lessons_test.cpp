@@ -24,6 +24,11 @@ QString lesson_words(const WindowDriver& driver) {
   return driver.text("lesson_text") + driver.text("lesson_question") + driver.text("lesson_answer");
 }
 
+/// Without the mark that a live step gets when other tests run beside it.
+QString origin_stamp(const WindowDriver& driver) {
+  return driver.text("lesson_stamp").remove("Timed while other programs used the CPU");
+}
+
 }  // namespace
 
 class LessonFilesTest : public QObject {
@@ -186,7 +191,7 @@ class LessonFilesTest : public QObject {
     driver.click("lesson_next");
     QTRY_VERIFY_WITH_TIMEOUT(driver.text("lesson_answer").contains(QRegularExpression(R"(It takes \d)")),
                              patience_ms);
-    COMPARE_TEXT(driver.page() + driver.text("lesson_stamp"), "Breakdown");
+    COMPARE_TEXT(driver.page() + origin_stamp(driver), "Breakdown");
     QCOMPARE(driver.rows("history").rowCount(), 2);
     QVERIFY(!read_whole(scratch_path("mine.json")).contains("\"host\""));
   }

@@ -9,6 +9,7 @@
 #include <QStatusBar>
 
 #include <QFileInfo>
+#include <QRegularExpression>
 #include "compute/client/record_text.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/diff/local_files.hpp"
@@ -173,14 +174,20 @@ LessonDraft Presenter::new_draft() const {
   return draft;
 }
 
-void Presenter::edit(const LessonDraft& draft, int step, QString path) {
+void Presenter::edit(const LessonDraft& draft, int step, const QString& path) {
   std::vector<RecordPtr> history;
   for (int row = 0; row < std::min(models_.history.rowCount(), most_offered_runs); ++row)
     history.push_back(models_.history.at(row));
-  if (path.isEmpty() || is_resource(path)) path = models_.preferences.folder() + "/lesson.json";
+
   LessonEditor editor(draft, step, history, models_.client, window_);
   while (editor.exec() == QDialog::Accepted) {
-    const QString chosen = ask_for_new_file(window_, "Save the lesson", path, "gpulab lessons (*.json)");
+    static const QRegularExpression unfit(R"([^\p{L}\p{N}]+)");
+    const QString name = qt(editor.title()).toLower().split(unfit, Qt::SkipEmptyParts).join('-').left(60);
+    const QString named_after_title =
+        qt_format("{}/{}.json", models_.preferences.folder(), name.isEmpty() ? "lesson" : name);
+    const QString chosen = ask_for_new_file(window_, "Save the lesson",
+                                            path.isEmpty() || is_resource(path) ? named_after_title : path,
+                                            "gpulab lessons (*.json)");
     if (chosen.isEmpty()) continue;
     try {
       // Here and now, so that the editor still has the words if the disk refuses.

@@ -30,7 +30,7 @@ class Presenter : public QObject {
   void keep_in_history(const RecordPtr& results);
   LessonDraft new_draft() const;
   /// Then plays what was saved, from the step that was being edited. `path` is the file to suggest.
-  void edit(const LessonDraft& draft, int step, QString path);
+  void edit(const LessonDraft& draft, int step, const QString& path);
   void export_slides();
 
   void play(const Lesson& lesson);

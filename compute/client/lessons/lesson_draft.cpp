@@ -30,6 +30,19 @@ void check_lines(const LessonDraft::Step& step, const Client& client) {
   }
 }
 
+/// The saved lesson must play from its results alone.
+void check_view(const LessonDraft::Step& step) {
+  if (!step.source || !step.source->results) return;
+  const Record& results = *step.source->results;
+  const Measurement* m =
+      find_by(results.run().measurements, &Measurement::variant, step.content.variant_in(results.run()));
+  if (step.content.view == "warp" && (m == nullptr || !m->trace))
+    throw InputError("only a run in the simulator has a warp to draw; choose another view or run");
+  if (step.content.page() == "differences" && results.state.tensors.empty() &&
+      !results.environment.recorded_with.empty())
+    throw InputError("this recording has no outputs to compare; choose another view or run");
+}
+
 }  // namespace
 
 LessonDraft::LessonDraft(const Lesson& lesson) : title(lesson.title), summary(lesson.summary) {
@@ -51,7 +64,12 @@ LessonDraft::Step LessonDraft::step_about(const RecordPtr& record) {
   LessonStep step{.text = fmt::format("This is {}, at {{run.size}}.", request.workload),
                   .question = "Which is faster, and by how much?",
                   .answer = "{headline}."};
-  if (!request.group.sweep.empty()) step.view = "scaling";
+  if (!request.group.sweep.empty()) {
+    step.text =
+        fmt::format("This is {}, at several values of {}.", request.workload, request.group.sweep.key);
+    step.question = "Where does the GPU begin to pay?";
+    step.view = "scaling";
+  }
   if (record->is_simulated()) {
     step.variant = find_by(record->run().measurements, &Measurement::device, simulator)->variant;
     step.question = "How many sectors does a request touch?";
@@ -84,6 +102,7 @@ std::string LessonDraft::problem(const Client& client) const {
       if (step.content.view == "bars" && step.content.bars.empty()) throw InputError("tick at least one bar");
       check_step(step.content, true);
       check_lines(step, client);
+      check_view(step);
       std::set<std::string> measures;
       for (const LessonBar& bar : step.content.bars)
         measures.insert(look_up(bar.figure, step.source ? step.source->results.get() : nullptr).measure);

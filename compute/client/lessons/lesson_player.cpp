@@ -110,12 +110,16 @@ bool LessonPlayer::needs_tensors() const {
   return std::ranges::count(steps_sharing(source()), "differences", &LessonStep::page) > 0;
 }
 
-bool LessonPlayer::shared_the_gpu() const {
+std::string LessonPlayer::disturbance() const {
   const RecordPtr record = results();
+  std::string found;
   for (int i = 0; record && i < record->size(); ++i) {
-    if (std::ranges::any_of(record->at(i).measurements, &Measurement::shared_the_gpu)) return true;
+    for (const Measurement& m : record->at(i).measurements) {
+      if (m.shared_the_gpu()) return "another process used the GPU";
+      if (m.timed() && m.shared_the_cpu(record->at(i).threads)) found = "other programs used the CPU";
+    }
   }
-  return false;
+  return found;
 }
 
 void LessonPlayer::fetch() {

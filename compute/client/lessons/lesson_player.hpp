@@ -42,8 +42,8 @@ class LessonPlayer : public QObject {
   /// Why there are no results, or only recorded ones where there is a GPU. Empty if all is well.
   const QString& problem() const { return problem_; }
   message::Refused::Cause cause() const { return cause_; }
-  /// Whether another process used the GPU while the step was timed.
-  bool shared_the_gpu() const;
+  /// "another process used the GPU", or the like of the CPU, while the step was timed. Empty if neither.
+  std::string disturbance() const;
 
  signals:
   void changed();

@@ -16,6 +16,7 @@ class LessonEditor : public QDialog {
                QWidget* parent);
 
   Lesson lesson() const { return draft_.lesson(); }
+  const std::string& title() const { return draft_.title; }
   int current() const { return list_->currentIndex().row(); }
   /// Asks first, if that would drop what was typed.
   void reject() override;

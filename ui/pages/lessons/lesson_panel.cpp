@@ -88,8 +88,8 @@ void LessonPanel::refresh() {
                   QString("  ·  step %1 of %2").arg(player_.index() + 1).arg(player_.lesson().steps.size()));
   QString stamp = results ? stamp_of(*results) : "";
   if (stamp.isEmpty() && results && results->is_simulated()) stamp = "In the simulator";
-  if (stamp.isEmpty() && results && player_.shared_the_gpu())
-    stamp = "Timed while another process used the GPU";
+  if (const std::string disturbance = player_.disturbance(); results && !disturbance.empty())
+    stamp = qt_format("{} while {}", stamp.isEmpty() ? "Timed" : stamp, disturbance);
   set_or_hide(stamp_, stamp);
   back_->setEnabled((player_.revealed() && step.has_reveal()) || player_.index() > 0);
   next_->setEnabled(!player_.at_end() || !player_.ready());

@@ -77,7 +77,7 @@ void StepForm::list_variants(const Record* results) {
     if (!chosen.empty() && box->findData(qt(chosen)) < 0) box->addItem(word + qt(chosen), qt(chosen));
     box->setCurrentIndex(std::max(0, box->findData(qt(chosen))));
   };
-  fill(variant_, "of ", "the usual variant", content_.variant);
+  fill(variant_, "of ", "the default variant", content_.variant);
   fill(against_, "against ", "the reference", content_.against);
 }
 
