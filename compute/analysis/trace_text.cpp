@@ -14,6 +14,11 @@ std::string ratio_text(std::int64_t above, std::int64_t below) {
   return fmt::format("{:g}", std::round(10 * static_cast<double>(above) / static_cast<double>(below)) / 10);
 }
 
+/// The warp that is drawn beneath such a figure is the costliest, and so differs from it.
+const char* mean_mark(std::int64_t cost, std::int64_t count) {
+  return cost % count == 0 ? "" : "avg. ";
+}
+
 std::vector<std::string> counts_row(const std::string& first, const AccessCounts& counts,
                                     const std::string& last) {
   const auto count = [](std::int64_t value, bool applies) { return applies ? format_count(value) : "–"; };
@@ -36,16 +41,18 @@ std::string line_summary(const AccessCounts& counts) {
   std::vector<std::string> parts;
   if (const std::string sectors = ratio_text(counts.global_sectors(), counts.global_requests());
       counts.global_requests() > 0)
-    parts.push_back(fmt::format("{} sector{} a request", sectors, sectors == "1" ? "" : "s"));
+    parts.push_back(fmt::format("{}{} sector{} a request",
+                                mean_mark(counts.global_sectors(), counts.global_requests()), sectors,
+                                sectors == "1" ? "" : "s"));
   if (counts.shared_wavefronts > counts.shared_wavefronts_ideal) {
-    parts.push_back(ratio_text(counts.shared_wavefronts, counts.shared_wavefronts_ideal) +
+    parts.push_back(mean_mark(counts.shared_wavefronts, counts.shared_wavefronts_ideal) +
+                    ratio_text(counts.shared_wavefronts, counts.shared_wavefronts_ideal) +
                     "-way bank conflicts");
   } else if (counts.shared_wavefronts > 0) {
     parts.emplace_back("no bank conflicts");
   }
   if (counts.global_atomics > 0) parts.push_back(format_count(counts.global_atomics, "global atomic"));
-  if (counts.shared_atomics > 0)
-    parts.push_back(format_count(counts.shared_atomics, "shared atomic") + " (collisions not counted)");
+  if (counts.shared_atomics > 0) parts.push_back(format_count(counts.shared_atomics, "shared atomic"));
   return join(parts, ", ");
 }
 

@@ -50,7 +50,7 @@ class InsideTest : public DeviceSuite {
     QCOMPARE(driver.rows("history").rowCount(), 0);
     driver.choose("code_workload", "histogram");
     driver.choose("inside_kernel", "cuda/naive");
-    AWAIT_TEXT(driver.answer(), "1,048,576 atomics, whose collisions are not counted");
+    AWAIT_TEXT(driver.answer(), "It makes 1,048,576 global atomics");
     driver.screenshot("inside-atomics");
     driver.choose("code_workload", "mlp");
     AWAIT_TEXT(driver.text("headline"), "no kernel to look inside");
@@ -59,13 +59,17 @@ class InsideTest : public DeviceSuite {
   void a_size_that_is_too_large_gives_way_to_the_first_preset() {
     WindowDriver driver;
     driver.choose_workload("matmul");
-    driver.type("m", "65536");
+    driver.type("m", "32768");
     driver.choose("dtype", "bfloat16");
     driver.go_to("Code");
     driver.click_tab("code_mode", "Look inside");
     AWAIT_TEXT(driver.answer(), "256x256x256 bfloat16, in the simulator, since the size under Settings");
     driver.screenshot("inside-smaller");
-    COMPARE_TEXT(driver.find<QLineEdit>("m")->text(), "65536");
+    COMPARE_TEXT(driver.find<QLineEdit>("m")->text(), "32768");
+    driver.choose_workload("scan");
+    driver.type("n", "2^27");
+    driver.go_to("Code");
+    AWAIT_TEXT(driver.answer(), "262,144 float32, in the simulator, since the size under Settings");
   }
 
   void a_student_finds_a_race_and_a_wrong_value() {
@@ -163,6 +167,27 @@ class InsideTest : public DeviceSuite {
     driver.answer_file_dialog(scratch_path("class.csv"));
     driver.click("grade_save");
     QTRY_VERIFY(read_whole(scratch_path("class.csv")).contains("out of bounds"));
+  }
+
+  void a_lecturer_names_the_block_of_the_class() {
+    WindowDriver driver;
+    driver.choose_workload("transpose");
+    driver.go_to("Code");
+    driver.click_tab("code_mode", "Grade");
+    QDir().mkpath(scratch_path("turned"));
+    for (const QString student : {"alice", "bob"}) {
+      write_scratch("turned/" + student + ".cu",
+                    R"(__global__ void kernel(const float* x, float* y, int rows, int columns) {
+        const int row = blockIdx.y * 16 + threadIdx.y, column = blockIdx.x * 16 + threadIdx.x;
+        if (row < rows && column < columns) y[column * rows + row] = x[row * columns + column]; })");
+    }
+    driver.find<GradeView>()->grade(scratch_path("turned"));
+    AWAIT_TEXT(driver.answer(), "If the class wrote for a certain block");
+    AWAIT_TEXT(driver.text("headline"), "0 of 2 submissions pass");
+    driver.screenshot("grades-flat");
+    driver.type("grade_block", "16 x 16");
+    driver.find<GradeView>()->grade(scratch_path("turned"));
+    AWAIT_TEXT(driver.text("headline"), "2 of 2 submissions pass");
   }
 };
 

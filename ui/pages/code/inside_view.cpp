@@ -10,6 +10,9 @@
 namespace gpulab {
 namespace {
 
+// Larger inputs would take the simulator gigabytes, and most of a minute.
+constexpr double most_input_bytes = 32 << 20;
+
 /// With the sizes of the workload's first preset, and all other choices as they were.
 Order at_first_preset(const Order& order, const WorkloadInfo& workload) {
   Request request = order.request;
@@ -33,11 +36,14 @@ Headline answer_for(const Run& run, const Measurement& m) {
     return answer;
   }
   const bool wastes = worst != nullptr && is_wasteful(*worst);
+  const AccessCounts& totals = trace.totals;
+  const bool has_atomics = totals.global_atomics + totals.shared_atomics > 0;
   answer.sentence = wastes
                         ? fmt::format("Line {} costs the most: {}", worst->line, line_summary(worst->counts))
-                        : "No load or store costs much more than it must";
-  if (const std::int64_t atomics = trace.totals.global_atomics + trace.totals.shared_atomics; atomics > 0)
-    answer.qualifiers.push_back(format_count(atomics, "atomic") + ", whose collisions are not counted");
+                    : has_atomics ? "It makes " + line_summary({.global_atomics = totals.global_atomics,
+                                                                .shared_atomics = totals.shared_atomics})
+                                  : "No load or store costs much more than it must";
+  if (has_atomics) answer.qualifiers.emplace_back("atomics on one address take turns, which is not counted");
   answer.qualifiers.emplace_back(m.exact() ? "the result is right, and no race was found"
                                            : "the result is " + outcome_word(m));
   answer.qualifiers.emplace_back("counts are those of the source, which an assembler may merge");
@@ -51,6 +57,13 @@ InsideView::InsideView(const Models& models) : models_(models) {
   sass_card_->setFixedWidth(scaled(360));
   set_type(sass_code_, Type::Caption);
   connect(pane_->code(), &QPlainTextEdit::cursorPositionChanged, this, &InsideView::show_sass);
+  connect(&models.draft, &Draft::planned, this, [this](const Plan& plan) {
+    double bytes = 0;
+    for (const auto& [name, size] : plan.input_bytes) bytes += size;
+    // What is on show or under way was chosen by an older plan.
+    const bool large = bytes > most_input_bytes;
+    if (std::exchange(form_is_large_, large) != large) wanted_ = {};
+  });
   connect(
       &models.queue, &RunQueue::busy_changed, this,
       [this] {
@@ -79,6 +92,7 @@ void InsideView::look_at(const std::string& variant, const UserKernel* kernel) {
   const bool outdated = traced_ && waiting_;
   wanted_ = std::move(order);
   smaller_.reset();
+  if (form_is_large_) smaller_ = at_first_preset(wanted_, *models_.draft.workload());
   traced_.reset();
   if (variant.empty()) {
     traced_ = wanted_.request;

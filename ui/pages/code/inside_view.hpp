@@ -32,6 +32,7 @@ class InsideView : public QWidget {
   Order wanted_;
   /// What runs in its place, if it has proved too large.
   std::optional<Order> smaller_;
+  bool form_is_large_ = false;
   /// The one that is on show or under way.
   std::optional<Request> traced_;
 
