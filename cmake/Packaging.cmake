@@ -4,6 +4,8 @@ install(FILES resources/icon.png RENAME gpulab.png DESTINATION ${CMAKE_INSTALL_D
 install(FILES docs/gpulab.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES resources/record_layers.py DESTINATION ${CMAKE_INSTALL_DATADIR}/gpulab)
 install(FILES README.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
+install(DIRECTORY resources/exercises resources/lessons DESTINATION ${CMAKE_INSTALL_DOCDIR}/resources
+        PATTERN recorded EXCLUDE)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DOCDIR} FILES_MATCHING PATTERN "*.md" PATTERN "*.png")
 
 set(CPACK_GENERATOR DEB)

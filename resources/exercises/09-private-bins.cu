@@ -1,6 +1,6 @@
 // Title: A histogram with private bins
 // This kernel counts how often each byte occurs, with an atomic in global memory for every byte. Let each
-// of its 4 blocks count in shared memory first, so that it needs only 256 global atomics.
+// of its 4 blocks of 256 threads count in shared memory first, so that it needs only 256 global atomics.
 // Hint: Shared memory does not start at zero. Clear the bins, wait, count, wait again, and let each of the
 // 256 threads add one bin to the result.
 // gpulab: problem=private-bins launch=fixed

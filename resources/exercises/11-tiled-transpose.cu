@@ -1,6 +1,6 @@
 // Title: A transpose through a tile
 // This kernel transposes x into y, but it stores down a column. Pass each 32 x 32 tile through shared
-// memory, so that both loads and stores coalesce, and with no bank conflicts.
+// memory, so that both loads and stores coalesce, and with no bank conflicts. Blocks are 32 x 32 threads.
 // Hint: Write tile[ty][tx], wait, and read tile[tx][ty]. A column of a tile that is 32 floats wide lies in
 // one bank. What if each row were one float longer?
 // gpulab: problem=tiled-transpose launch=fixed

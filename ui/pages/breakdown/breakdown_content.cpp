@@ -56,7 +56,8 @@ Sheet samples_sheet(const Run& run) {
   const bool has_parts =
       std::ranges::any_of(run.measurements, [](const auto& m) { return m.breakdown.has_value(); });
   if (has_parts)
-    sheet.headings.insert(sheet.headings.end(), {{"upload", true}, {"launched", true}, {"download", true}});
+    sheet.headings.insert(sheet.headings.end(),
+                          {{"upload", true}, {"launch and kernel", true}, {"download", true}});
   for (const Measurement& m : run.measurements) {
     if (!m.timed() || m.kernel->samples.empty()) continue;
     const auto [fastest, slowest] = std::ranges::minmax(m.kernel->samples);

@@ -75,7 +75,8 @@ std::string outcome_text(const Measurement& m, const Measurement* other) {
   std::string text = format_seconds(m.kernel->median);
   if (is_timed(other)) text += ", " + verdict_against(speedup(*other->kernel, *m.kernel), other->variant);
   return fmt::format("{} ({}{}){}", text, m.precision == Precision::Full ? "" : to_string(m.precision) + ", ",
-                     verdict, m.beyond_peak.empty() ? "" : "; but " + m.beyond_peak);
+                     m.check->verdict == Verdict::Rounding ? "right within rounding" : verdict,
+                     m.beyond_peak.empty() ? "" : "; but " + m.beyond_peak);
 }
 
 std::vector<std::string> resources_text(const Measurement& measurement) {

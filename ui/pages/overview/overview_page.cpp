@@ -107,7 +107,10 @@ void OverviewPage::refresh() {
     figures_->show_run(*record);
   } else if (draft.workload() != nullptr) {
     const bool stranded = is_stranded(draft.preset(), *draft.workload(), draft.request());
-    empty_->say(qt_format("{}\n{}", draft.preset().summary,
+    empty_->say(qt_format("{}\n{}",
+                          draft.files().empty() && draft.request().settings.empty()
+                              ? draft.preset().summary
+                              : draft.workload()->summary,
                           stranded ? "It needs a GPU. File, Connect to… reaches one on another machine."
                                    : "Press Run, and each variant's time and speedup will appear here."));
   }
