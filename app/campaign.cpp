@@ -112,7 +112,7 @@ bool Campaign::is_possible(const Order& order) {
     loop.quit();
   });
   for (const Request& part : expand_series(order.request, client_.workloads())) {
-    client_.ask_plan(part, specs_of(tensors_for(client_.workloads(), part.workload, order.files)));
+    client_.ask_plan(part, specs_for(client_.workloads(), part.workload, order.files));
     loop.exec();
     if (refusal_) return false;
   }

@@ -244,7 +244,7 @@ void Draft::ask(bool live) {
   if (!workload_) return;
   live_change_ = live_change_ || live;
   client_.ask_plan(expand_series(request(), client_.workloads()).front(),
-                   specs_of(tensors_for(client_.workloads(), workload_->id, files_)));
+                   specs_for(client_.workloads(), workload_->id, files_));
 }
 
 std::string Draft::obstacle() const {

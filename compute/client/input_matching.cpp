@@ -107,15 +107,27 @@ bool named_as_inputs(const std::vector<TensorInfo>& inputs, const QStringList& p
   });
 }
 
+static bool is_flat(const std::vector<WorkloadInfo>& workloads, const std::string& workload,
+                    const std::string& name) {
+  const WorkloadInfo* info = find_by(workloads, &WorkloadInfo::id, workload);
+  const TensorInfo* input = info != nullptr ? covering(info->inputs, name) : nullptr;
+  return input != nullptr && input->flat;
+}
+
 Tensors tensors_for(const std::vector<WorkloadInfo>& workloads, const std::string& workload,
                     const InputFiles& files) {
-  const WorkloadInfo* info = find_by(workloads, &WorkloadInfo::id, workload);
   Tensors tensors;
-  for (const auto& [name, file] : files) {
-    const TensorInfo* input = info != nullptr ? covering(info->inputs, name) : nullptr;
-    tensors[name] = input != nullptr && input->flat ? own_values(file) : file.tensor;
-  }
+  for (const auto& [name, file] : files)
+    tensors[name] = is_flat(workloads, workload, name) ? own_values(file) : file.tensor;
   return tensors;
+}
+
+TensorSpecs specs_for(const std::vector<WorkloadInfo>& workloads, const std::string& workload,
+                      const InputFiles& files) {
+  TensorSpecs specs;
+  for (const auto& [name, file] : files)
+    specs[name] = is_flat(workloads, workload, name) ? own_spec(file) : file.tensor.spec();
+  return specs;
 }
 
 void record_inputs(Request& request, const InputFiles& files) {

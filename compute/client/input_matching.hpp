@@ -19,6 +19,10 @@ bool named_as_inputs(const std::vector<TensorInfo>& inputs, const QStringList& p
 Tensors tensors_for(const std::vector<WorkloadInfo>& workloads, const std::string& workload,
                     const InputFiles& files);
 
+/// Of those, for a plan. It copies no values.
+TensorSpecs specs_for(const std::vector<WorkloadInfo>& workloads, const std::string& workload,
+                      const InputFiles& files);
+
 /// Notes in the request where its inputs came from, and their hashes.
 void record_inputs(Request& request, const InputFiles& files);
 

@@ -27,6 +27,12 @@ void copy_corner(const Tensor& from, const Tensor& to) {
   }
 }
 
+/// Empty if reading it added nothing.
+std::vector<BatchMember> pictures_to_trim(const InputFile& file) {
+  if (!file.batch.empty() || !file.extras.grey) return file.batch;
+  return {{file.path, size_of(file.tensor), file.extras}};
+}
+
 }  // namespace
 
 QStringList pictures_in(const QString& folder) {
@@ -86,15 +92,17 @@ InputFile batch_of(const std::vector<InputFile>& pictures) {
   return batch;
 }
 
-Tensor own_values(const InputFile& file) {
-  if (!file.picture || (file.batch.empty() && !file.extras.grey)) return file.tensor;
-  const std::vector<BatchMember> members =
-      file.batch.empty() ? std::vector<BatchMember>{{file.path, size_of(file.tensor), file.extras}}
-                         : file.batch;
+TensorSpec own_spec(const InputFile& file) {
   std::int64_t count = 0;
-  for (const auto& [path, size, extras] : members)
+  for (const auto& [path, size, extras] : pictures_to_trim(file))
     count += std::int64_t{size.width()} * size.height() * (extras.grey ? 1 : 3);
-  Tensor values({file.tensor.dtype(), {count}});
+  return {file.tensor.dtype(), count > 0 ? Shape{count} : file.tensor.shape()};
+}
+
+Tensor own_values(const InputFile& file) {
+  const std::vector<BatchMember> members = pictures_to_trim(file);
+  if (members.empty()) return file.tensor;
+  Tensor values(own_spec(file));
   const std::size_t bytes = gpulab::size_of(values.dtype());
   std::byte* to = values.bytes().data();
   for (std::int64_t i = 0; const auto& [path, size, extras] : members) {

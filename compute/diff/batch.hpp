@@ -17,6 +17,8 @@ InputFile batch_of(const std::vector<InputFile>& pictures);
 
 /// A picture or a batch without what reading it added: padding, and the copies of a grey channel.
 Tensor own_values(const InputFile& file);
+/// Of those, without copying them.
+TensorSpec own_spec(const InputFile& file);
 
 /// One image of a result as a picture to save: without its padding, and with what its file had beside
 /// colours.
