@@ -42,7 +42,7 @@ int grade_verb(const QStringList& arguments) {
   const ClassLaunch launch{options.text("block"), options.text("grid")};
   if (base.problem && (options.has("block") || options.has("grid")))
     throw InputError("grade: a problem file names the launch itself; leave --block and --grid out");
-  launch.applied_to({});  // A typo here must not fail the whole class.
+  launch.check();
   const std::vector<std::string> files = find_submissions(options.words().mid(1), options.words()[0]);
   InputGuard guard;
   for (const std::string& file : files) guard.add(file);

@@ -87,9 +87,13 @@ KernelFile ClassLaunch::applied_to(KernelFile submission) const {
   if (submission.has_launch) return submission;
   if (!block.empty()) submission.kernel.block = block;
   if (!grid.empty()) submission.kernel.grid = grid;
-  block_of(submission.kernel);
-  grid_of(submission.kernel);
   return submission;
+}
+
+void ClassLaunch::check() const {
+  const UserKernel kernel = applied_to({}).kernel;
+  block_of(kernel);
+  grid_of(kernel);
 }
 
 void Grading::start(Request base, std::vector<std::string> files, ClassLaunch launch) {

@@ -21,7 +21,8 @@ struct ClassLaunch {
   std::string block{};
   std::string grid{};
 
-  /// Throws InputError.
+  /// Throws InputError for a typo, which must not fail the whole class.
+  void check() const;
   KernelFile applied_to(KernelFile submission) const;
 };
 

@@ -43,15 +43,16 @@ GradeView::GradeView(const Models& models) : models_(models) {
 
 void GradeView::grade(const QString& folder) try {
   if (models_.draft.workload() == nullptr) return;
-  const ClassLaunch launch = launch_->isHidden() ? ClassLaunch()
-                                                 : ClassLaunch{block_->text().trimmed().toStdString(),
-                                                               grid_->text().trimmed().toStdString()};
-  launch.applied_to({});
+  const Request form = models_.draft.request();
+  const ClassLaunch launch = form.problem ? ClassLaunch()
+                                          : ClassLaunch{block_->text().trimmed().toStdString(),
+                                                        grid_->text().trimmed().toStdString()};
+  launch.check();
   const std::vector<std::string> files = find_submissions({folder});
   guard_ = {};
   for (const std::string& file : files) guard_.add(file);
   emit models_.notices.failed({});
-  const Request form = models_.draft.request();
+
   grading_.start({.workload = form.workload, .settings = form.settings, .problem = form.problem}, files,
                  launch);
 } catch (const InputError& error) {
