@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include "compute/backends/nvrtc/compiler.hpp"
+#include "compute/backends/nvrtc/source_text.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/core/text.hpp"
 #include "compute/harness/sources.hpp"
@@ -31,6 +32,18 @@ std::string given_code(const std::string& folder, const std::vector<std::string>
   given += own ? *own : sources.at(folder + "given.cuh");
   if (!sealed && sources.contains(folder + answer_file)) given += sources.at(folder + answer_file);
   return given;
+}
+
+std::map<std::string, Shape> shared_shapes(const UserKernel& kernel) {
+  std::map<std::string, Shape> shapes;
+  for (const auto& [name, sides] : nvrtc::shared_arrays(nvrtc::code_only(kernel.source))) {
+    try {
+      shapes.emplace(name, evaluate(name, sides, {}));
+    } catch (const InputError&) {
+      continue;  // Only a compiler can work its sides out, so its elements are counted from the first.
+    }
+  }
+  return shapes;
 }
 
 }  // namespace
@@ -66,9 +79,9 @@ void package_teaching_kernels(const std::string& target) {
 
 Kernel prepare_jit(Execution& execution, const JitBinding& binding, const UserKernel& kernel) {
   Backend& backend = execution.backend();
-  const Compilation compilation =
-      compile_jit(binding, kernel, backend.architecture(), backend.is_simulated());
+  Compilation compilation = compile_jit(binding, kernel, backend.architecture(), backend.is_simulated());
   if (!compilation.ok()) throw std::runtime_error("it does not compile: " + compilation.first_error());
+  if (backend.is_simulated()) compilation.shared_shapes = shared_shapes(kernel);
   return binding.bind(execution, Launcher(backend.load(compilation), kernel, binding.dtype,
                                           execution.problem().parameters, compilation.parameters));
 }

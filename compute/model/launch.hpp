@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -73,6 +74,8 @@ struct Compilation {
   std::vector<ParameterType> parameters{};
   /// It may not write to its own __device__ variables.
   bool stateless = false;
+  /// For the simulator's messages, since PTX knows only an array's bytes.
+  std::map<std::string, std::vector<std::int64_t>> shared_shapes{};
 
   bool ok() const { return !ptx.empty(); }
   /// "line 3: expected a ';'". Empty if there is none.

@@ -181,6 +181,29 @@ Diagnostic hidden_cause(const std::string& code) {
   return {};
 }
 
+std::map<std::string, std::string> shared_arrays(const std::string& code) {
+  const Words words = words_of(code);
+  std::map<std::string_view, std::string_view> constants;
+  std::map<std::string, std::string> arrays;
+  bool in_shared = false;
+  for (std::size_t i = 1; i + 2 < words.size(); ++i) {
+    const std::string_view value = words[i - 1] == "define" ? words[i + 1]
+                                   : words[i + 1] == "="    ? words[i + 2]
+                                                            : " ";
+    if (std::isdigit(static_cast<unsigned char>(value[0])) != 0) constants[words[i]] = value;
+    in_shared = words[i] == "__shared__" || (in_shared && words[i] != ";");
+    const std::string name(words[i]);
+    std::vector<std::string> sides;
+    while (in_shared && i + 2 < words.size() && words[i + 1] == "[") {
+      std::string& side = sides.emplace_back();
+      const std::size_t end = closing(words, i + 1, "]");
+      for (i += 2; i < end; ++i) side += constants.contains(words[i]) ? constants.at(words[i]) : words[i];
+    }
+    if (sides.size() > 1) arrays[name] = join(sides, ",");
+  }
+  return arrays;
+}
+
 int foreign_include(const std::string& source) {
   // Comments are searched too, so that no trick with quotes can pass a directive off as one.
   std::string text;

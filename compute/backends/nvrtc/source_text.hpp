@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 
 #include "compute/model/launch.hpp"
@@ -20,6 +21,9 @@ std::string find_entry(const std::string& code);
 /// For code that did not compile: a cause that the compiler's own words would hide. Its text is empty if
 /// there is none.
 Diagnostic hidden_cause(const std::string& code);
+
+/// The sides of each __shared__ array that has several, with the file's plain constants put in: "32,32+1".
+std::map<std::string, std::string> shared_arrays(const std::string& code);
 
 /// The first line that could make the compiler read a file other than one of CUDA's or C's own headers, or 0.
 int foreign_include(const std::string& source);

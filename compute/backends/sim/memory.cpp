@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <algorithm>
+#include <numeric>
 
 #include "compute/core/errors.hpp"
 #include "compute/core/position.hpp"
@@ -11,6 +12,15 @@ namespace gpulab::sim {
 std::string Buffer::element_text(std::int64_t offset, std::size_t element_bytes) const {
   const auto size = static_cast<std::int64_t>(element_size(element_bytes));
   const std::int64_t index = (offset < 0 ? offset - size + 1 : offset) / size;
+  const double declared = std::accumulate(declared_shape.begin(), declared_shape.end(),
+                                          static_cast<double>(size), std::multiplies());
+  if (index >= 0 && !declared_shape.empty() && declared == static_cast<double>(bytes)) {
+    std::string inner;
+    std::int64_t outer = index;
+    for (std::size_t axis = declared_shape.size() - 1; axis > 0; outer /= declared_shape[axis--])
+      inner.insert(0, fmt::format("[{}]", outer % declared_shape[axis]));
+    return fmt::format("{}[{}]{}", name, outer, inner);
+  }
   const bool inside = index >= 0 && !spec.shape.empty() && index < spec.elements();
   return name + (inside ? position_text(index, spec.shape) : fmt::format("[{}]", index));
 }

@@ -49,13 +49,15 @@ struct Buffer {
   /// Its shape is empty if it is not known.
   TensorSpec spec{};
   bool read_only = false;
+  /// Of a shared array, as read from the kernel's text. It is believed only where it fits `bytes`.
+  Shape declared_shape{};
 
   /// The last write and two reads of each 2^`granule_bits` bytes. Each is made when it is first needed.
   unsigned granule_bits = 0;
   std::vector<Touch> writes{};
   std::vector<std::array<Touch, 2>> reads{};
 
-  /// "x[3, 7]". Without a shape, the elements are taken to have `element_bytes`.
+  /// "x[3, 7]" or "tile[3][7]". Without a shape, the elements are taken to have `element_bytes`.
   std::string element_text(std::int64_t offset, std::size_t element_bytes) const;
   std::size_t element_size(std::size_t otherwise) const {
     return spec.shape.empty() ? otherwise : size_of(spec.dtype);

@@ -109,7 +109,11 @@ Tensor Simulator::writers_of(const std::byte* output) {
 Launch Simulator::load(const Compilation& compilation) {
   cubin_ = compilation.image;
   const auto program =
-      std::make_shared<const Program>(link(ptx::parse(compilation.ptx), compilation.entry, memory_));
+      std::make_shared<Program>(link(ptx::parse(compilation.ptx), compilation.entry, memory_));
+  for (Buffer& variable : program->variables) {
+    if (compilation.shared_shapes.contains(variable.name))
+      variable.declared_shape = compilation.shared_shapes.at(variable.name);
+  }
   // A submission could keep its answer there, and hand it back while it is timed.
   for (const auto& variable : program->globals)
     variable->read_only = variable->read_only || compilation.stateless;

@@ -95,6 +95,16 @@ class SimulatorTest : public DeviceSuite {
     add("lost update",
         "__shared__ int c; if (t == 0) c = 0; __syncthreads(); c += t; __syncthreads(); v = 0.0F * c;",
         "race", "a race on c[0]");
+    for (const auto& [name, declaration, element] :
+         {std::array{"a tile", "constexpr int W = 32; __shared__ T r[4], s[8][W + 1];", "s[1][0]:"},
+          {"a tile of a macro", "\n#define W 32\n__shared__ T s[W / 4][W];", "s[1][0]:"},
+          {"sides that only a compiler knows", "__shared__ T s[8][8 * sizeof(T)];", "s[32]:"},
+          {"a constant that is misread", "constexpr int W = 16 * 2; __shared__ T s[8][W];", "s[32]:"}})
+      QTest::newRow(name) << declaration + QString("s[t / 32][t % 32] = x[i];\nv = 0 * s[1][0];") << "race"
+                          << element;
+    add("below a tile",
+        "__shared__ T s[8][32]; s[t / 32 + 1][t % 32] = x[i]; __syncthreads(); v = 0 * s[1][t % 32];",
+        "out-of-bounds", "writes s[8][0], out of bounds");
     add("between blocks", "if (t == 0) out[0] = blockIdx.x + 0.5F; __syncthreads();", "race",
         "Blocks run in any order");
     add("one past the end", "v = 0 * x[i + 1];", "out-of-bounds",
