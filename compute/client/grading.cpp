@@ -17,6 +17,15 @@ namespace {
 constexpr double timing_budget = 0.2;
 constexpr int largest_seed = 1'000'000;
 
+/// Whether the run was refused for something that is no student's doing.
+bool is_refused_to_all(const RunState& state, bool has_own_launch) {
+  if (!state.refusal) return false;
+  const std::string& field = state.refusal->field;
+  if (field == ProblemError::field_name) return true;
+  // Before the jobs are known, nothing of the submission but its launch has been looked at.
+  return state.jobs.empty() && (!has_own_launch || (field != "block" && field != "grid"));
+}
+
 }  // namespace
 
 std::string why_it_fails(const RunState& state) {
@@ -137,15 +146,15 @@ void Grading::take_next() {
   }
 }
 
+bool Grading::ends_with(const RunState& state, bool has_own_launch) {
+  if (is_refused_to_all(state, has_own_launch)) refusal_ = state.refusal;
+  if (!state.run.stopped && !refusal_) return false;
+  finish();
+  return true;
+}
+
 void Grading::on_checked(const Request& request, const RunState& state, bool has_own_launch) {
-  // Before the jobs are known, nothing of the submission but its launch has been looked at.
-  if (state.refusal && state.jobs.empty() &&
-      !(has_own_launch && (state.refusal->field == "block" || state.refusal->field == "grid")))
-    refusal_ = state.refusal;
-  if (state.run.stopped || refusal_) {
-    finish();
-    return;
-  }
+  if (ends_with(state, has_own_launch)) return;
   Submission submission{files_[submissions_.size()], why_it_fails(state)};
   for (const Measurement& m : state.run.measurements) {
     submission.cases = m.cases;
@@ -160,19 +169,16 @@ void Grading::on_checked(const Request& request, const RunState& state, bool has
     return;
   }
   timed.sampling = {.budget = timing_budget};
-  queue_.run(Order{timed}, [self = QPointer(this), submission](const RunState& on_gpu) mutable {
-    if (!self) return;
-    if (on_gpu.run.stopped) {
-      self->finish();
-      return;
-    }
-    if (const std::string reason = why_it_fails(on_gpu); !reason.empty()) {
-      submission.reason = "on the GPU, " + reason;
-    } else if (const Measurement& m = on_gpu.run.measurements[0]; m.timed() && m.beyond_peak.empty()) {
-      submission.seconds = m.kernel->median;
-    }
-    self->conclude(submission);
-  });
+  queue_.run(
+      Order{timed}, [self = QPointer(this), submission, has_own_launch](const RunState& on_gpu) mutable {
+        if (!self || self->ends_with(on_gpu, has_own_launch)) return;
+        if (const std::string reason = why_it_fails(on_gpu); !reason.empty()) {
+          submission.reason = "on the GPU, " + reason;
+        } else if (const Measurement& m = on_gpu.run.measurements[0]; m.timed() && m.beyond_peak.empty()) {
+          submission.seconds = m.kernel->median;
+        }
+        self->conclude(submission);
+      });
 }
 
 void Grading::conclude(Submission submission) {

@@ -55,6 +55,8 @@ class Grading : public QObject {
  private:
   void take_next();
 
+  /// Finishes the grading if that run was stopped, or if every submission's would be refused.
+  bool ends_with(const RunState& state, bool has_own_launch);
   void on_checked(const Request& request, const RunState& state, bool has_own_launch);
   void conclude(Submission submission);
   void finish();

@@ -19,6 +19,13 @@ class InputError : public std::runtime_error {
   std::string field_;
 };
 
+/// A problem file is at fault, whichever kernel is run against it.
+class ProblemError : public InputError {
+ public:
+  static constexpr const char* field_name = "problem";
+  explicit ProblemError(const std::string& message) : InputError(message, field_name) {}
+};
+
 /// A GPU was asked for and there is none.
 class NoDeviceError : public std::runtime_error {
  public:

@@ -229,6 +229,8 @@ class Runner {
     } catch (const Skipped& error) {
       give_up(Status::Skipped, error.what());
       m.too_slow = start_.request.group.skips.contains(key_of(job()));  // The client skips only slow jobs.
+    } catch (const ProblemError&) {
+      throw;
     } catch (const Unsupported& error) {
       give_up(Status::Unsupported, error.what());
     } catch (const Cancelled& error) {

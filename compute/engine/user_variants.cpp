@@ -18,6 +18,8 @@ namespace {
 constexpr double most_simulated_work = 2e6;
 // A teacher's own size may be larger, but not take minutes for each student.
 constexpr double most_graded_items = 5e6, most_graded_flops = 1e8;
+// In seconds. A right submission may well take several times as long as the solution.
+constexpr double slowest_solution = slowest_simulation / 6;
 // A GPU's printf serves one thread at a time, and millions take minutes.
 constexpr double most_printing_threads = 1e4;
 
@@ -30,22 +32,60 @@ double items_of(const Problem& problem) {
   return items;
 }
 
-/// For grading, a problem that the teacher chose comes first.
-std::vector<Settings> cases_for(const PlannedRun& planned) {
-  std::vector<Settings> cases = planned.entry->workload->test_cases(planned.problem.parameters);
+/// What a teacher set, as one more case like `first`. Empty if that has it all.
+Settings chosen_case(const PlannedRun& planned, const Settings& first) {
   const Request& request = planned.request;
-  if (request.sampling.mode != Mode::Grade) return cases;
-  if (cases.empty())
-    throw InputError("there are no test cases: a problem needs a reference function to be graded");
   const auto is_new = [&](const auto& set) {
-    return set.first != "seed" && (!cases[0].contains(set.first) || cases[0].at(set.first) != set.second);
+    return set.first != "seed" && (!first.contains(set.first) || first.at(set.first) != set.second);
   };
   Settings chosen = request.settings;
   if (!request.preset.empty()) chosen.merge(Settings(preset_of(request, planned.entry->info)->settings));
-  if (std::ranges::none_of(chosen, is_new)) return cases;
-  chosen.merge(Settings(cases[0]));
-  cases.insert(cases.begin(), chosen);
-  return cases;
+  if (std::ranges::none_of(chosen, is_new)) return {};
+  chosen.merge(Settings(first));
+  return chosen;
+}
+
+Problem problem_of(const Catalog::Entry& entry, const Request& test) try {
+  return entry.workload->resolve(parse_parameters(entry.info, entry.info.presets.front(), test),
+                                 test.settings, {});
+} catch (const InputError& error) {
+  if (!test.problem) throw;
+  throw ProblemError(
+      fmt::format("the problem's test case {}: {}", settings_text(test.settings), error.what()));
+}
+
+/// Whether a problem file's own kernel is slow to simulate too. Then a slow submission is not to blame.
+bool solution_is_slow(const Bench& bench, const Problem& problem, Backend& backend) try {
+  if (bench.request.problem)
+    const Trial trial(bench, problem, variant_of(bench.workload, *bench.request.problem), backend,
+                      slowest_solution);
+  return false;
+} catch (const TooSlow&) {
+  return true;
+} catch (const Cancelled&) {
+  throw;
+} catch (const std::runtime_error&) {
+  return false;  // A problem need not have a kernel.
+}
+
+/// Empty if the size is beyond the simulator, whoever wrote the kernel.
+std::optional<Measurement> run_case(const Bench& outer, const Request& test, const Problem& problem,
+                                    Backend& backend, bool grading, Measurement result) {
+  if (backend.is_simulated() && (items_of(problem) > most_graded_items || problem.flops > most_graded_flops))
+    return std::nullopt;
+  outer.workers.pacer().begin_call();
+  const Tensors inputs = outer.workload.make_inputs(problem, {}, outer.workers);
+  const References references = outer.workload.reference(problem, inputs, outer.workers);
+  const Bench bench = outer.with(test, inputs, references, "checking " + problem.summary, 0);
+  try {
+    Trial(bench, problem, variant_of(bench.workload, test.kernels.at(0)), backend,
+          grading ? slowest_simulation : std::numeric_limits<double>::infinity())
+        .check(result);
+  } catch (const TooSlow&) {
+    if (solution_is_slow(bench, problem, backend)) return std::nullopt;
+    throw;
+  }
+  return result;
 }
 
 std::string failure_text(const Request& test, const std::string& fault) {
@@ -113,43 +153,34 @@ void suspect_flat_block(const UserKernel& kernel, Measurement& m) {
 
 void check_test_cases(const Bench& bench, const PlannedRun& planned, const UserKernel& kernel,
                       Backend& backend, Measurement& m) {
-  const Workload& workload = bench.workload;
-  const WorkloadInfo& info = planned.entry->info;
   const bool grading = planned.request.sampling.mode == Mode::Grade;
+  std::vector<Settings> cases = bench.workload.test_cases(planned.problem.parameters);
+  if (grading && cases.empty())
+    throw ProblemError("there are no test cases: a problem needs a reference function to be graded");
+  const Settings chosen = grading ? chosen_case(planned, cases[0]) : Settings();
+  if (!chosen.empty()) cases.insert(cases.begin(), chosen);
   bool floods = false;
-  const std::vector<Settings> cases = cases_for(planned);
   for (const Settings& settings : cases) {
     Request test;
-    test.workload = info.id;
+    test.workload = planned.entry->id();
     test.settings = settings;
     test.sampling.mode = Mode::Once;
     test.kernels.push_back(kernel);
     test.problem = planned.request.problem;
     if (m.device.is_simulator()) test.devices = {simulator};
-    const Problem problem =
-        workload.resolve(parse_parameters(info, info.presets.front(), test), settings, {});
+    const Problem problem = problem_of(*planned.entry, test);
     // A grid of the user's choosing need cover no more than the problem that it was chosen for.
     if (!grading && grid_of(kernel) && items_of(problem) > items_of(planned.problem)) continue;
     if (backend.is_simulated() && !test.problem && !m.cases.empty() &&
         std::max(problem.flops, items_of(problem)) > most_simulated_work)
       continue;
-    if (grading && backend.is_simulated() && !test.problem && &settings == &cases[0] && cases.size() > 1 &&
-        (items_of(problem) > most_graded_items || problem.flops > most_graded_flops)) {
-      m.notes.push_back(problem.summary +
-                        " is too large for the simulator, so only a GPU can check that size");
-      continue;
-    }
     if (floods && items_of(problem) > most_printing_threads) continue;
-    bench.workers.pacer().begin_call();
-    const Tensors inputs = workload.make_inputs(problem, {}, bench.workers);
-    const References references = workload.reference(problem, inputs, bench.workers);
-    Measurement result{.variant = m.variant, .device = m.device};
+    std::optional<Measurement> ran;
     try {
-      Trial(bench.with(test, inputs, references, "checking " + problem.summary, 0), problem,
-            variant_of(workload, kernel), backend,
-            grading ? slowest_simulation : std::numeric_limits<double>::infinity())
-          .check(result);
+      ran = run_case(bench, test, problem, backend, grading, {.variant = m.variant, .device = m.device});
     } catch (const Cancelled&) {
+      throw;
+    } catch (const ProblemError&) {
       throw;
     } catch (const Unsupported&) {
       if (grading) throw;
@@ -158,6 +189,17 @@ void check_test_cases(const Bench& bench, const PlannedRun& planned, const UserK
       if (grading) throw;
       throw std::runtime_error(failure_text(test, error.what()));
     }
+    if (!ran) {
+      const std::string too_large = problem.summary + " is too large for the simulator";
+      // Without its own cases, a problem would pass kernels that were hardly tried.
+      if (grading && settings != chosen)
+        throw ProblemError(fmt::format(
+            "the problem's test case {}. Name smaller ones, each in a line that begins '// gpulab: case'",
+            too_large));
+      m.notes.push_back(too_large + ", so only a GPU can check that size");
+      continue;
+    }
+    const Measurement& result = *ran;
     if (!floods && !grading && result.printed.size() >= 1000) {
       floods = true;
       m.notes.emplace_back(

@@ -242,7 +242,54 @@ class GradingTest : public DeviceSuite {
     }
   }
 
-  /// GPULAB_GRADE_COUNT makes it a larger class.
+  void a_mistake_in_the_problem_fails_no_student() {
+    const std::string problem = sample_kernel("row-sums");
+    const std::string head =
+        "__global__ void k(float* m, float* sums, int rows, int columns) { int r = global_thread(); "
+        "if (r >= rows) return; float s = 0;";
+    write_code("fair/right/a.cu",
+               head + "for (int c = 0; c < columns; ++c) s += m[r * columns + c]; sums[r] = s; }");
+    write_code("fair/wrong/a.cu", head + "sums[r] = s; }");
+    write_code("row-sums.cu", problem);
+    const Ended large =
+        gpulab("grade row-sums.cu fair --device sim --set rows=4096 --set columns=4096 --json -");
+    VERIFY_CONTAINS(large.error, "rows=4096 columns=4096 is too large for the simulator");
+    COMPARE_TEXT(reasons_in(large)["right"], "pass: ");
+    VERIFY_CONTAINS(reasons_in(large)["wrong"], "fail: ");
+
+    for (const auto& [from, to, cause] :
+         {std::array{"size rows=300", "size rows=300000", "Name smaller ones"},
+          {"// gpulab: input", "// gpulab: case rows=0\n// gpulab: input", "rows"},
+          {"c < columns; ++c) sum += m[i", "c <= columns; ++c) sum += m[i", "'reference' is at fault"},
+          {"double sum", "doble sum", "the problem does not compile"}}) {
+      write_code("broken.cu", replace_all(problem, from, to));
+      const Ended ended = gpulab("grade broken.cu fair --device sim --csv -");
+      VERIFY_CONTAINS(ended.error, cause);
+      QVERIFY2(ended.code == 2 && ended.out.isEmpty(), to);
+    }
+  }
+
+  void a_slow_submission_fails_only_if_the_solution_is_quick() {
+    const auto kernel = [](const char* rounds) {
+      return replace_all(
+          R"(__global__ void kernel(const int* x, int* y, int n) { const int i = global_thread();
+        if (i >= n) return; for (int k = 0; k < ROUNDS; ++k) static_cast<volatile int*>(y)[i] = x[i]; })",
+          "ROUNDS", rounds);
+    };
+    const std::string problem =
+        "// gpulab: problem=copy\n// gpulab: size n=100\n// gpulab: input x int32[n]\n// gpulab: output y "
+        "int32[n]\n"
+        "__device__ double reference(const int* x, int n, int64_t i) { return x[i]; }\n";
+    write_code("slow/ann/a.cu", kernel("(n > 1000 ? 20000 : 1)"));
+    write_code("quick.cu", problem + kernel("1"));
+    write_code("heavy.cu", problem + kernel("20000"));
+    VERIFY_CONTAINS(reasons_in(gpulab("grade quick.cu slow --device sim --set n=1000000 --json -"))["ann"],
+                    "fail: it is too slow");
+    const Ended heavy = gpulab("grade heavy.cu slow --device sim --set n=1000000 --json -");
+    COMPARE_TEXT(reasons_in(heavy)["ann"], "pass: ");
+    VERIFY_CONTAINS(heavy.error, "n=1000000 is too large for the simulator");
+  }
+
   void a_student_who_hands_in_no_kernel_has_a_row() {
     write_code("week/alice/hw.cu", axpy_kernel(right_axpy).source);
     write_code("week/bob/hw.txt", axpy_kernel(right_axpy).source);
@@ -251,6 +298,7 @@ class GradingTest : public DeviceSuite {
     VERIFY_CONTAINS(graded.out, QRegularExpression("alice,.*,pass,.*\\s+bob,.*,fail,.*no .cu file"));
   }
 
+  /// GPULAB_GRADE_COUNT makes it a larger class.
   void benchmark() {
     const int count = std::max(10, qEnvironmentVariableIntValue("GPULAB_GRADE_COUNT"));
     for (int student = 0; student < count; ++student)

@@ -12,8 +12,8 @@ namespace gpulab::from_file {
 /// It has no variants: the file's kernel runs as a user's does.
 std::unique_ptr<Workload> make_workload(ProblemFile file);
 
-/// Runs the file's reference functions in the simulator. Throws InputError if they do not compile, or are at
-/// fault.
+/// Runs the file's reference functions in the simulator. Throws ProblemError if they do not compile, or are
+/// at fault.
 References compute_references(const ProblemFile& file, const Problem& problem, const Tensors& inputs,
                               const Workers& workers);
 

@@ -68,7 +68,7 @@ Tensor evaluate_at(const ProblemFile& file, const std::string& function, const P
   const JitBinding binding{{}, element_type(file), bind, {}, std::string()};
   const UserKernel kernel = evaluator(file, function);
   if (const Compilation compiled = compile_jit(binding, kernel, 0, true); !compiled.ok()) {
-    throw InputError(fmt::format(
+    throw ProblemError(fmt::format(
         "the problem does not compile: {}. '{}' takes the inputs, the sizes, any scalars and an index",
         compiled.first_error(), function));
   }
@@ -76,7 +76,7 @@ Tensor evaluate_at(const ProblemFile& file, const std::string& function, const P
   execution.upload();
   run();
   if (const Trace trace = device.take_trace().value(); !trace.faults.empty())
-    throw InputError(
+    throw ProblemError(
         fmt::format("the problem's '{}' is at fault, on {}", function, describe(trace.faults[0])));
   return execution.download().at("values");
 }
