@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <cmath>
+#include <span>
 
 #include "compute/core/text.hpp"
 
@@ -49,9 +50,14 @@ void say_when_it_pays(const Series& series, Headline& result) {
   result.details.push_back("At each point, the fastest exact GPU variant against the fastest on " +
                            format_count(series[0].threads, "CPU thread"));
   for (const auto& [point, name] : {std::pair{kernel, "Kernel only"}, {whole, "With transfers"}}) {
-    if (point.kind != BreakEven::Kind::Crossing) continue;
-    result.details.push_back(fmt::format("{}: not ahead at {}, and ahead from {} on", name,
-                                         position_text(point.below), position_text(point.above)));
+    std::vector<std::string> parts;
+    if (point.kind == BreakEven::Kind::Crossing)
+      parts.push_back(fmt::format("not ahead at {}, and ahead from {} on", position_text(point.below),
+                                  position_text(point.above)));
+    if (!point.passing_leads.empty())
+      parts.push_back(fmt::format("ahead at {} = {}, but that lead does not last", key,
+                                  join(map_to(point.passing_leads, position_text), ", ")));
+    if (!parts.empty()) result.details.push_back(fmt::format("{}: {}", name, join(parts, "; ")));
   }
 }
 
@@ -129,12 +135,17 @@ BreakEven break_even(const Series& series, Scope scope) {
   std::size_t ahead_from = points.size();
   while (ahead_from > 0 && points[ahead_from - 1].second.low > 1) --ahead_from;
   if (ahead_from == 0) return {BreakEven::Kind::Always};
-  if (ahead_from == points.size()) return {BreakEven::Kind::Never};
+  std::vector<double> leads;
+  for (const auto& [position, ratio] : std::span(points).first(ahead_from)) {
+    if (ratio.low > 1) leads.push_back(position);
+  }
+  if (ahead_from == points.size()) return {.kind = BreakEven::Kind::Never, .passing_leads = leads};
   const auto& [below, behind] = points[ahead_from - 1];
   const auto& [above, ahead] = points[ahead_from];
   // A median that is ahead by less than its noise would put the crossing on a point that is not ahead.
   const auto level = behind.median >= 1 ? &Interval::low : &Interval::median;
-  return {BreakEven::Kind::Crossing, below, above, crossing(below, above, behind.*level, ahead.*level, 1)};
+  return {BreakEven::Kind::Crossing, below, above, crossing(below, above, behind.*level, ahead.*level, 1),
+          leads};
 }
 
 std::vector<CacheMark> cache_marks(const Series& series, const Environment& environment) {

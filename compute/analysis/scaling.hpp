@@ -39,6 +39,8 @@ struct BreakEven {
   double below = 0;
   double above = 0;
   double position = 0;
+  /// The points where the GPU is ahead, though it is not at a later one.
+  std::vector<double> passing_leads{};
 };
 
 /// From where on the GPU stays ahead, beyond its interval.

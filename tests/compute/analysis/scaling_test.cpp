@@ -90,6 +90,18 @@ class ScalingTest : public QObject {
     COMPARE_TEXT(scaling_headline(series).warning, "cuda/tuned gave a wrong result at 1e6");
   }
 
+  void a_lead_that_does_not_last_is_named_but_is_no_break_even() {
+    Series series = sweep_of("n=2^10..2^16");
+    series[4].measurements[1] = timed("cuda/tuned", 1, 1);
+    QCOMPARE(break_even(series, Scope::KernelOnly).above, 32768);
+    VERIFY_CONTAINS(join(scaling_headline(series).details, "\n"),
+                    "ahead from 2^15 on; ahead at n = 2^12, 2^13, but");
+    series.resize(5);
+    QCOMPARE(break_even(series, Scope::KernelOnly).kind, BreakEven::Kind::Never);
+    VERIFY_CONTAINS(join(scaling_headline(series).details, "\n"),
+                    "Kernel only: ahead at n = 2^12, 2^13, but");
+  }
+
   void caches_are_marked_where_the_data_outgrows_them() {
     Environment environment = machine_with_ceilings();
     environment.cpu.cache_bytes = {{"L1", 48 << 10}, {"L3", 1 << 30}};
