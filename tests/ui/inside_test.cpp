@@ -59,13 +59,14 @@ class InsideTest : public DeviceSuite {
   void a_size_that_is_too_large_gives_way_to_the_first_preset() {
     WindowDriver driver;
     driver.choose_workload("matmul");
-    driver.type("m", "32768");
+    // Its inputs are small enough to try, and the fastest CPU would take several minutes over it.
+    for (const char* side : {"m", "n", "k"}) driver.type(side, "2816");
     driver.choose("dtype", "bfloat16");
     driver.go_to("Code");
     driver.click_tab("code_mode", "Look inside");
     AWAIT_TEXT(driver.answer(), "256x256x256 bfloat16, in the simulator, since the size under Settings");
     driver.screenshot("inside-smaller");
-    COMPARE_TEXT(driver.find<QLineEdit>("m")->text(), "32768");
+    COMPARE_TEXT(driver.find<QLineEdit>("m")->text(), "2816");
     driver.choose_workload("scan");
     driver.type("n", "2^27");
     driver.go_to("Code");
