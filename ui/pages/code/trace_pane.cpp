@@ -15,6 +15,8 @@ TracePane::TracePane(const QString& name, bool editable)
       picture_(new WarpPicture(name + "_warp_picture")) {
   faults_->setTextInteractionFlags(Qt::TextSelectableByMouse);
   code_->setTextInteractionFlags(code_->textInteractionFlags() | Qt::TextSelectableByKeyboard);
+  // The counts take much of the width, and the end of a line is often what they are about.
+  code_->setLineWrapMode(QPlainTextEdit::WidgetWidth);
   setLayout(vbox({{new Card(vbox({code_}), {space, space, space / 2, space / 2}), 1}, faults_, warp_},
                  no_margins, space));
   connect(code_, &QPlainTextEdit::cursorPositionChanged, this,

@@ -16,7 +16,6 @@ CodeSlide::CodeSlide(const Client& client) : client_(client) {
   setLayout(vbox({caption_, {pane_, 1}}, no_margins, space / 2));
   setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
   pane_->code()->setFocusPolicy(Qt::NoFocus);
-  pane_->code()->setLineWrapMode(QPlainTextEdit::WidgetWidth);
   pane_->enlarge_warp();
   pane_->code()->installEventFilter(this);
 }
