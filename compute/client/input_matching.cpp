@@ -1,14 +1,16 @@
 #include "compute/client/input_matching.hpp"
-#include "compute/diff/files/pictures.hpp"
 
 #include <QDir>
 #include <QFileInfo>
+#include <filesystem>
 #include <set>
 
 #include "compute/core/errors.hpp"
 #include "compute/core/lookup.hpp"
 #include "compute/core/text.hpp"
 #include "compute/diff/batch.hpp"
+#include "compute/diff/files/pictures.hpp"
+#include "compute/diff/local_files.hpp"
 #include "compute/diff/qt_text.hpp"
 #include "compute/model/anonymous.hpp"
 
@@ -141,6 +143,31 @@ InputFiles read_same_inputs(const Request& request, const QString& origin) {
   InputFiles files;
   for (const auto& [name, path] : request.input_files) files[name] = read_same_input(request, name, origin);
   return files;
+}
+
+Copies inputs_to_copy(const Request& request, const QString& origin, const QString& destination) {
+  Copies copies;
+  for (const auto& [name, public_names] : anonymous(request).input_files) {
+    const QStringList places = places_of(qt(request.input_files.at(name)), origin);
+    const auto found = std::ranges::find_if(places, exists);
+    if (found == places.end()) continue;
+    const QStringList sources = found->split(path_separator);
+    for (int i = 0; const QString& file : qt(public_names).split(path_separator)) {
+      const QString target = QFileInfo(destination).dir().filePath(file);
+      if (!QFileInfo::exists(target)) copies[target] = sources.value(i);
+      ++i;
+    }
+  }
+  return copies;
+}
+
+void make_copies(const Copies& copies) {
+  for (const auto& [target, source] : copies) {
+    std::error_code error;
+    std::filesystem::copy(local_name(source), local_name(target), error);
+    if (error)
+      throw InputError(fmt::format("{} cannot be copied to {}: {}", source, target, error.message()));
+  }
 }
 
 InputFiles read_lesson_inputs(const Request& request, const QString& lesson_path) {

@@ -33,4 +33,12 @@ InputFiles read_same_inputs(const Request& request, const QString& origin);
 /// The same for a lesson's run, whose author may have named a file without a hash.
 InputFiles read_lesson_inputs(const Request& request, const QString& lesson_path);
 
+/// Each copy's path, and that of its original.
+using Copies = std::map<QString, QString>;
+/// A saved lesson names no folder, so it finds its inputs only beside itself. These are the ones that the
+/// lesson at `origin` has, and one at `destination` would lack.
+Copies inputs_to_copy(const Request& request, const QString& origin, const QString& destination);
+/// Replaces no file. Slow, and throws InputError.
+void make_copies(const Copies& copies);
+
 }  // namespace gpulab

@@ -1,11 +1,13 @@
 // A lecturer changes a lesson in the window, and takes it away as slides.
 #include <QListWidget>
+#include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QSettings>
 
-#include <QMessageBox>
+#include "compute/client/input_matching.hpp"
 #include "compute/client/lessons/figures.hpp"
 #include "compute/client/lessons/lesson_draft.hpp"
+#include "compute/formats/npy.hpp"
 #include "tests/ui/window_driver.hpp"
 
 namespace gpulab::test {
@@ -126,6 +128,51 @@ class LessonEditingTest : public QObject {
                      });
     QTRY_COMPARE(driver.text("lesson_title"), "Week 2  ·  step 3 of 7");
     COMPARE_TEXT(read_lesson(scratch_path("own.json")).title, "Week 2");
+  }
+
+  void saving_offers_to_copy_the_inputs_beside_the_lesson() {
+    for (const char* folder : {"data", "course"}) QDir().mkpath(scratch_path(folder));
+    write_npy(scratch_path("data/x.npy").toStdString(), tensor_of<float>({3}, {1, 2, 4}));
+    WindowDriver driver;
+    driver.choose("device", "CPU only");
+    driver.choose_workload("reduce");
+    driver.type("budget", "0.01");
+    driver.drop({scratch_path("data/x.npy")});
+    QTRY_COMPARE(driver.find<QLineEdit>("n")->text(), "3");
+    driver.run_to_the_end();
+    QString question;
+    QTimer agree;
+    connect(&agree, &QTimer::timeout, this, [&] {
+      auto* box = qobject_cast<QMessageBox*>(QApplication::activeModalWidget());
+      if (box == nullptr) return;
+      question = box->text();
+      driver.screenshot("lesson-copy-inputs", box);
+      box->findChild<QPushButton*>("confirm")->click();
+    });
+    agree.start(20);
+    driver.in_dialog([&] { driver.find<QAction>("make_lesson")->trigger(); },
+                     [&](QDialog& editor) {
+                       editor.accept();
+                       driver.answer_file_dialog(scratch_path("course/sums.json"));
+                     });
+    AWAIT_TEXT(driver.text("lesson_text"), "This is reduce: sum of 3 float32.");
+    VERIFY_CONTAINS(question, "it needs x.npy in its own folder");
+    COMPARE_TEXT(driver.text("lesson_status"), "");
+    QCOMPARE(read_whole(scratch_path("course/x.npy")), read_whole(scratch_path("data/x.npy")));
+  }
+
+  void a_folder_of_inputs_is_copied_under_its_public_name_and_replaces_nothing() {
+    for (const char* folder : {"holiday", "week"}) QDir().mkpath(scratch_path(folder));
+    for (const char* file : {"holiday/a.png", "y.npy", "week/y.npy"}) write_scratch(file, file);
+    Request run{.workload = "hue"};
+    run.input_files = {{"images", scratch_path("holiday").toStdString()}, {"y", "y.npy"}, {"z", "gone.npy"}};
+    const Copies copies = inputs_to_copy(run, scratch_path("old.json"), scratch_path("week/new.json"));
+    QCOMPARE(copies, (Copies{{scratch_path("week/images"), scratch_path("holiday")}}));
+    make_copies(copies);
+    QCOMPARE(read_whole(scratch_path("week/images/a.png")), "holiday/a.png");
+    VERIFY_CONTAINS(thrown_by([] { make_copies({{scratch_path("week/y.npy"), scratch_path("y.npy")}}); }),
+                    "cannot be copied");
+    QCOMPARE(read_whole(scratch_path("week/y.npy")), "week/y.npy");
   }
 
   void a_slide_says_that_the_cpu_was_shared() {

@@ -1,18 +1,19 @@
 #include "ui/shell/presenter.hpp"
-#include <ranges>
-#include "ui/charts/bar_chart.hpp"
 
 #include <QApplication>
+#include <QFileInfo>
 #include <QMenuBar>
+#include <QRegularExpression>
 #include <QScopedValueRollback>
 #include <QScreen>
 #include <QStatusBar>
+#include <ranges>
 
-#include <QFileInfo>
-#include <QRegularExpression>
+#include "compute/client/background.hpp"
 #include "compute/client/record_text.hpp"
 #include "compute/core/errors.hpp"
 #include "compute/diff/local_files.hpp"
+#include "ui/charts/bar_chart.hpp"
 #include "ui/pages/lessons/lesson_editor.hpp"
 #include "ui/pages/lessons/lesson_panel.hpp"
 #include "ui/widgets/dialogs.hpp"
@@ -25,6 +26,14 @@ namespace {
 constexpr double lines_on_a_screen = 32;
 constexpr int deepest_layout = 8;
 constexpr int most_offered_runs = 50;
+
+Copies lacking_inputs(const Lesson& lesson, const QString& origin, const QString& destination) {
+  Copies all;
+  for (const LessonStep& step : lesson.steps) {
+    for (const Request& run : step.runs) all.merge(inputs_to_copy(run, origin, destination));
+  }
+  return all;
+}
 
 }  // namespace
 
@@ -194,13 +203,39 @@ void Presenter::edit(const LessonDraft& draft, int step, const QString& path) {
       const std::string json = lesson_json(editor.lesson());
       const Lesson saved = parse_lesson(json, chosen);
       write_bytes(chosen, json);
-      play(saved);
-      player_.turn_to(editor.current());
+      play_with_inputs(saved, editor.current(), lacking_inputs(editor.lesson(), path, chosen));
       return;
     } catch (const InputError& error) {
       show_text(window_, "The lesson was not saved", error.what());
     }
   }
+}
+
+void Presenter::play_with_inputs(const Lesson& saved, int step, const Copies& lacking) {
+  const auto start = [=, this](bool /*copied*/) {
+    play(saved);
+    player_.turn_to(step);
+  };
+  QStringList sources;
+  for (const auto& [target, source] : lacking) sources << source;
+  if (lacking.empty() || !confirm(window_,
+                                  qt_format("The lesson is saved. To run live it needs {} in its own folder; "
+                                            "otherwise it shows its recording. Copy {} there?",
+                                            sources.size() == 1 ? QFileInfo(sources[0]).fileName()
+                                                                : qt_format("{} input files", sources.size()),
+                                            sources.size() == 1 ? "it" : "them"),
+                                  "Copy", sources.size() == 1 ? QString() : sources.join('\n'))) {
+    start(false);
+    return;
+  }
+  const auto copy = [lacking] {
+    make_copies(lacking);
+    return true;
+  };
+  in_background(this, copy, start, [=, this](const QString& why) {
+    start(false);
+    emit models_.notices.failed(why + ".");
+  });
 }
 
 void Presenter::export_slides() {

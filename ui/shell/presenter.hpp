@@ -4,6 +4,7 @@
 #include <QShortcut>
 #include "ui/shell/workspace.hpp"
 
+#include "compute/client/input_matching.hpp"
 #include "compute/client/lessons/lesson_draft.hpp"
 #include "compute/client/lessons/lesson_player.hpp"
 #include "ui/shell/slide_printer.hpp"
@@ -31,6 +32,8 @@ class Presenter : public QObject {
   LessonDraft new_draft() const;
   /// Then plays what was saved, from the step that was being edited. `path` is the file to suggest.
   void edit(const LessonDraft& draft, int step, const QString& path);
+  /// Offers to copy the inputs first.
+  void play_with_inputs(const Lesson& saved, int step, const Copies& lacking);
   void export_slides();
 
   void play(const Lesson& lesson);

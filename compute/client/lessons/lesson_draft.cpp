@@ -61,7 +61,7 @@ LessonDraft::Step LessonDraft::step_about(const RecordPtr& record) {
   if (!record->is_simulated()) request.devices.clear();
   request.sampling.threads = 0;
   request.group.in_suite = false;
-  LessonStep step{.text = fmt::format("This is {}, at {{run.size}}.", request.workload),
+  LessonStep step{.text = fmt::format("This is {}: {{run.size}}.", request.workload),
                   .question = "Which is faster, and by how much?",
                   .answer = "{headline}."};
   if (!request.group.sweep.empty()) {
