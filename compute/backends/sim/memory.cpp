@@ -1,6 +1,7 @@
 #include "compute/backends/sim/memory.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <algorithm>
 #include <numeric>
 
@@ -14,7 +15,10 @@ std::string Buffer::element_text(std::int64_t offset, std::size_t element_bytes)
   const std::int64_t index = (offset < 0 ? offset - size + 1 : offset) / size;
   const double declared = std::accumulate(declared_shape.begin(), declared_shape.end(),
                                           static_cast<double>(size), std::multiplies());
-  if (index >= 0 && !declared_shape.empty() && declared == static_cast<double>(bytes)) {
+  if (!declared_shape.empty() && declared == static_cast<double>(bytes)) {
+    // An address does not tell which of the indices went too far.
+    if (static_cast<std::size_t>(offset) >= bytes)
+      return fmt::format("element {} of {}[{}]", index, name, fmt::join(declared_shape, "]["));
     std::string inner;
     std::int64_t outer = index;
     for (std::size_t axis = declared_shape.size() - 1; axis > 0; outer /= declared_shape[axis--])

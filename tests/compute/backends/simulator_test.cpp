@@ -104,7 +104,7 @@ class SimulatorTest : public DeviceSuite {
                           << element;
     add("below a tile",
         "__shared__ T s[8][32]; s[t / 32 + 1][t % 32] = x[i]; __syncthreads(); v = 0 * s[1][t % 32];",
-        "out-of-bounds", "writes s[8][0], out of bounds");
+        "out-of-bounds", "writes element 256 of s[8][32], out of bounds");
     add("between blocks", "if (t == 0) out[0] = blockIdx.x + 0.5F; __syncthreads();", "race",
         "Blocks run in any order");
     add("one past the end", "v = 0 * x[i + 1];", "out-of-bounds",
