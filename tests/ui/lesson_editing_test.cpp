@@ -157,6 +157,7 @@ class LessonEditingTest : public QObject {
                      });
     AWAIT_TEXT(driver.text("lesson_text"), "This is reduce: sum of 3 float32.");
     VERIFY_CONTAINS(question, "it needs x.npy in its own folder");
+    QCOMPARE(Preferences::load().own_lessons.size(), 1);
     COMPARE_TEXT(driver.text("lesson_status"), "");
     QCOMPARE(read_whole(scratch_path("course/x.npy")), read_whole(scratch_path("data/x.npy")));
   }

@@ -218,13 +218,14 @@ void Presenter::play_with_inputs(const Lesson& saved, int step, const Copies& la
   };
   QStringList sources;
   for (const auto& [target, source] : lacking) sources << source;
-  if (lacking.empty() || !confirm(window_,
-                                  qt_format("The lesson is saved. To run live it needs {} in its own folder; "
-                                            "otherwise it shows its recording. Copy {} there?",
-                                            sources.size() == 1 ? QFileInfo(sources[0]).fileName()
-                                                                : qt_format("{} input files", sources.size()),
-                                            sources.size() == 1 ? "it" : "them"),
-                                  "Copy", sources.size() == 1 ? QString() : sources.join('\n'))) {
+  if (lacking.empty() ||
+      !confirm(window_,
+               qt_format("The lesson is saved. To run live it needs {} in its own folder; "
+                         "otherwise it shows its recording. Copy {} there?",
+                         sources.size() == 1 ? QFileInfo(sources[0]).fileName()
+                                             : qt_format("{} input files", sources.size()),
+                         sources.size() == 1 ? "it" : "them"),
+               "Copy", sources.size() == 1 ? QString() : sources.join('\n'), "Do not copy")) {
     start(false);
     return;
   }

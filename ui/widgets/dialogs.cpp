@@ -40,11 +40,13 @@ void show_text(QWidget* parent, const QString& title, const QString& text) {
   box.exec();
 }
 
-bool confirm(QWidget* parent, const QString& question, const QString& deed, const QString& details) {
+bool confirm(QWidget* parent, const QString& question, const QString& deed, const QString& details,
+             const QString& otherwise) {
   QMessageBox box(QMessageBox::NoIcon, deed, question, QMessageBox::Cancel, parent);
   box.setTextFormat(Qt::PlainText);
   box.setDetailedText(details);
   box.setDefaultButton(QMessageBox::Cancel);
+  if (!otherwise.isEmpty()) box.button(QMessageBox::Cancel)->setText(otherwise);
   QPushButton* yes = box.addButton(deed, QMessageBox::AcceptRole);
   yes->setObjectName("confirm");
   box.exec();

@@ -16,8 +16,9 @@ QString ask_for_new_file(QWidget* parent, const QString& title, const QString& s
                          const QString& filter);
 
 void show_text(QWidget* parent, const QString& title, const QString& text);
-/// `deed` labels the button that confirms. Enter cancels.
-bool confirm(QWidget* parent, const QString& question, const QString& deed, const QString& details = {});
+/// `deed` labels the button that confirms. Enter cancels, and `otherwise` can give that a label.
+bool confirm(QWidget* parent, const QString& question, const QString& deed, const QString& details = {},
+             const QString& otherwise = {});
 
 /// Text that a menu shows as it is.
 inline QString menu_text(QString text) {

@@ -66,6 +66,7 @@ void Preferences::add_own_lesson(const QString& path, const QString& title) {
   std::erase_if(own_lessons, [this](const OwnLesson& one) { return one.path == recent_files[0]; });
   own_lessons.insert(own_lessons.begin(), {recent_files[0], title});
   own_lessons.resize(std::min(own_lessons.size(), most_own_lessons));
+  save();  // Otherwise a crash would hide the lesson.
 }
 
 QString Preferences::folder() const {

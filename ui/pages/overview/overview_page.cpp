@@ -140,7 +140,7 @@ void OverviewPage::show_pictures() {
       pictures_->clear();
     pictures_->show_record(record, *workload, preview.partial());
   } else if (!coming || !pictures_->record() || !draft.computes(pictures_->record()->run().request)) {
-    pictures_->clear();
+    pictures_->clear(record || draft.valid());
   }
   bins_->show_record(style_ != Style::Lesson ? record.get() : nullptr, workload);
   pictures_->setVisible(held || coming);

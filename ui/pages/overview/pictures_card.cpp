@@ -40,12 +40,12 @@ PicturesCard::PicturesCard() : Card(new QVBoxLayout, {2 * space - 2, space + 2, 
   connect(&job_, &LatestJob::failed, caption_, &QLabel::setText);
 }
 
-void PicturesCard::clear() {
+void PicturesCard::clear(bool awaited) {
   job_.cancel();
   record_.reset();
   shown_.reset();
   for (PictureView* view : views_) view->show_picture({});
-  caption_->setText("Drawing the pictures…");
+  caption_->setText(awaited ? "Drawing the pictures…" : "");
   inspect_->hide();
   legend_->hide();
 }

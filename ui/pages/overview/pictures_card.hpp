@@ -19,7 +19,8 @@ class PicturesCard : public Card {
 
   /// The record must hold a picture that the workload put out. If `live`, what is under way is shown first.
   void show_record(const RecordPtr& record, const WorkloadInfo& workload, bool live);
-  void clear();
+  /// Unless new ones are `awaited`, it does not say that they are being drawn.
+  void clear(bool awaited = true);
   void stop() { job_.cancel(); }
   /// Makes the pictures as large as fits that size of card.
   void fit(QSize room);
