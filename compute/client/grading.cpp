@@ -10,6 +10,8 @@
 #include "compute/diff/local_files.hpp"
 #include "compute/diff/qt_text.hpp"
 #include "compute/model/command_line.hpp"
+#include "compute/model/limits.hpp"
+#include "compute/model/problem_file.hpp"
 
 namespace gpulab {
 namespace {
@@ -18,12 +20,24 @@ constexpr double timing_budget = 0.2;
 constexpr int largest_seed = 1'000'000;
 
 /// Whether the run was refused for something that is no student's doing.
-bool is_refused_to_all(const RunState& state, bool has_own_launch) {
+bool is_refused_to_all(const RunState& state, const KernelFile& submission) {
   if (!state.refusal) return false;
   const std::string& field = state.refusal->field;
-  if (field == ProblemError::field_name) return true;
+  if (field == "block" || field == "grid") return !submission.has_launch;
+  if (field == "shared") return !submission.has_launch && submission.kernel.shared.empty();
   // Before the jobs are known, nothing of the submission but its launch has been looked at.
-  return state.jobs.empty() && (!has_own_launch || (field != "block" && field != "grid"));
+  return field == ProblemError::field_name || state.jobs.empty();
+}
+
+bool has_solution(const UserKernel& problem) {
+  return replace_all(problem.source, parse_problem(problem).starting_code, "").find("__global__") !=
+         std::string::npos;
+}
+
+/// A kernel that writes nothing only shows the arguments, and is no solution.
+bool is_placeholder(const Measurement& m) {
+  return m.trace && m.trace->faults.empty() &&
+         m.trace->totals.global_store_requests + m.trace->totals.global_atomics == 0;
 }
 
 }  // namespace
@@ -114,7 +128,38 @@ void Grading::start(Request base, std::vector<std::string> files, ClassLaunch la
   notes_.clear();
   refusal_.reset();
   running_ = true;
-  take_next();
+  simulated_ = base_;
+  base_.problem&& has_solution(*base_.problem) ? try_solution() : take_next();
+}
+
+void Grading::try_solution() {
+  emit advanced();
+  Request request = grading_request(simulated_, {.kernel = base_.problem.value(), .has_launch = true});
+  request.kernels[0].sealed = false;
+  queue_.run(Order{request}, [self = QPointer(this)](const RunState& state) {
+    if (self && !self->ends_with(state, {})) self->on_solution_checked(state);
+  });
+}
+
+void Grading::on_solution_checked(const RunState& state) {
+  const Measurement& m = state.run.measurements.at(0);
+  const std::string fault = why_it_fails(state);
+  if (fault.empty() || is_placeholder(m)) {
+    take_next();
+  } else if (m.too_slow && simulated_.settings.size() > 1) {
+    notes_.insert(too_large_to_grade(state.run.summary));
+    simulated_.settings = {{"seed", base_.settings.at("seed")}};
+    try_solution();
+  } else {
+    refusal_ = {
+        message::Refused::Cause::BadInput,
+        m.too_slow
+            ? too_large_a_case("one of the problem's test cases")
+            : fmt::format("the problem's own kernel fails, so right submissions might too: {}. Mend the "
+                          "problem, or delete its kernel to grade by the reference alone",
+                          fault)};
+    finish();
+  }
 }
 
 std::vector<std::string> Grading::remarks() const {
@@ -136,31 +181,31 @@ void Grading::take_next() {
     if (files_[submissions_.size()].ends_with('/')) throw InputError("there is no .cu file in this folder");
     const KernelFile file =
         parse_kernel_file(read_text_file(files_[submissions_.size()], largest_kernel_bytes), "the file");
-    const Request request = grading_request(base_, launch_.applied_to(file));
-    queue_.run(Order{request},
-               [self = QPointer(this), request, own = file.has_launch](const RunState& state) {
-                 if (self) self->on_checked(request, state, own);
-               });
+    const Request request = grading_request(simulated_, launch_.applied_to(file));
+    queue_.run(Order{request}, [self = QPointer(this), request, file](const RunState& state) {
+      if (self) self->on_checked(request, state, file);
+    });
   } catch (const InputError& error) {
     conclude({files_[submissions_.size()], error.what()});
   }
 }
 
-bool Grading::ends_with(const RunState& state, bool has_own_launch) {
-  if (is_refused_to_all(state, has_own_launch)) refusal_ = state.refusal;
+bool Grading::ends_with(const RunState& state, const KernelFile& file) {
+  if (is_refused_to_all(state, file)) refusal_ = state.refusal;
   if (!state.run.stopped && !refusal_) return false;
   finish();
   return true;
 }
 
-void Grading::on_checked(const Request& request, const RunState& state, bool has_own_launch) {
-  if (ends_with(state, has_own_launch)) return;
+void Grading::on_checked(const Request& request, const RunState& state, const KernelFile& file) {
+  if (ends_with(state, file)) return;
   Submission submission{files_[submissions_.size()], why_it_fails(state)};
   for (const Measurement& m : state.run.measurements) {
     submission.cases = m.cases;
     notes_.insert(m.notes.begin(), m.notes.end());
   }
   Request timed = request;
+  timed.settings = base_.settings;
   timed.devices =
       base_.devices.empty() && !client_.environment().gpus.empty() ? std::vector{first_gpu} : base_.devices;
   std::erase_if(timed.devices, [](DeviceId device) { return !device.is_gpu(); });
@@ -169,16 +214,15 @@ void Grading::on_checked(const Request& request, const RunState& state, bool has
     return;
   }
   timed.sampling = {.budget = timing_budget};
-  queue_.run(
-      Order{timed}, [self = QPointer(this), submission, has_own_launch](const RunState& on_gpu) mutable {
-        if (!self || self->ends_with(on_gpu, has_own_launch)) return;
-        if (const std::string reason = why_it_fails(on_gpu); !reason.empty()) {
-          submission.reason = "on the GPU, " + reason;
-        } else if (const Measurement& m = on_gpu.run.measurements[0]; m.timed() && m.beyond_peak.empty()) {
-          submission.seconds = m.kernel->median;
-        }
-        self->conclude(submission);
-      });
+  queue_.run(Order{timed}, [self = QPointer(this), submission, file](const RunState& on_gpu) mutable {
+    if (!self || self->ends_with(on_gpu, file)) return;
+    if (const std::string reason = why_it_fails(on_gpu); !reason.empty()) {
+      submission.reason = "on the GPU, " + reason;
+    } else if (const Measurement& m = on_gpu.run.measurements[0]; m.timed() && m.beyond_peak.empty()) {
+      submission.seconds = m.kernel->median;
+    }
+    self->conclude(submission);
+  });
 }
 
 void Grading::conclude(Submission submission) {

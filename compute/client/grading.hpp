@@ -53,17 +53,21 @@ class Grading : public QObject {
   void finished();
 
  private:
+  /// A problem's own kernel goes first, since what fails it would fail right submissions too.
+  void try_solution();
+  void on_solution_checked(const RunState& state);
   void take_next();
-
   /// Finishes the grading if that run was stopped, or if every submission's would be refused.
-  bool ends_with(const RunState& state, bool has_own_launch);
-  void on_checked(const Request& request, const RunState& state, bool has_own_launch);
+  bool ends_with(const RunState& state, const KernelFile& file);
+  void on_checked(const Request& request, const RunState& state, const KernelFile& file);
   void conclude(Submission submission);
   void finish();
 
   Client& client_;
   RunQueue& queue_;
   Request base_;
+  /// The same, but without sizes that are too slow to simulate.
+  Request simulated_;
   std::vector<std::string> files_;
   ClassLaunch launch_;
   std::set<std::string> notes_;

@@ -229,8 +229,12 @@ class Runner {
     } catch (const Skipped& error) {
       give_up(Status::Skipped, error.what());
       m.too_slow = start_.request.group.skips.contains(key_of(job()));  // The client skips only slow jobs.
-    } catch (const ProblemError&) {
-      throw;
+    } catch (const InputError& error) {
+      // A launch may be the whole class's, which only the client knows.
+      if (error.field() == ProblemError::field_name ||
+          (start_.request.sampling.mode == Mode::Grade && !error.field().empty()))
+        throw;
+      give_up(Status::Failed, error.what());
     } catch (const Unsupported& error) {
       give_up(Status::Unsupported, error.what());
     } catch (const Cancelled& error) {

@@ -54,37 +54,22 @@ Problem problem_of(const Catalog::Entry& entry, const Request& test) try {
       fmt::format("the problem's test case {}: {}", settings_text(test.settings), error.what()));
 }
 
-/// Whether a problem file's own kernel is slow to simulate too. Then a slow submission is not to blame.
-bool solution_is_slow(const Bench& bench, const Problem& problem, Backend& backend) try {
-  if (bench.request.problem)
-    const Trial trial(bench, problem, variant_of(bench.workload, *bench.request.problem), backend,
-                      slowest_solution);
-  return false;
-} catch (const TooSlow&) {
-  return true;
-} catch (const Cancelled&) {
-  throw;
-} catch (const std::runtime_error&) {
-  return false;  // A problem need not have a kernel.
-}
-
 /// Empty if the size is beyond the simulator, whoever wrote the kernel.
-std::optional<Measurement> run_case(const Bench& outer, const Request& test, const Problem& problem,
+std::optional<Measurement> run_case(const Bench& bench, const Request& test, const Problem& problem,
                                     Backend& backend, bool grading, Measurement result) {
   if (backend.is_simulated() && (items_of(problem) > most_graded_items || problem.flops > most_graded_flops))
     return std::nullopt;
-  outer.workers.pacer().begin_call();
-  const Tensors inputs = outer.workload.make_inputs(problem, {}, outer.workers);
-  const References references = outer.workload.reference(problem, inputs, outer.workers);
-  const Bench bench = outer.with(test, inputs, references, "checking " + problem.summary, 0);
-  try {
-    Trial(bench, problem, variant_of(bench.workload, test.kernels.at(0)), backend,
-          grading ? slowest_simulation : std::numeric_limits<double>::infinity())
-        .check(result);
-  } catch (const TooSlow&) {
-    if (solution_is_slow(bench, problem, backend)) return std::nullopt;
-    throw;
-  }
+  bench.workers.pacer().begin_call();
+  const Tensors inputs = bench.workload.make_inputs(problem, {}, bench.workers);
+  const References references = bench.workload.reference(problem, inputs, bench.workers);
+  const UserKernel& kernel = test.kernels.at(0);
+  // Only a problem's own kernel is graded unsealed.
+  const double limit = !grading        ? std::numeric_limits<double>::infinity()
+                       : kernel.sealed ? slowest_simulation
+                                       : slowest_solution;
+  Trial(bench.with(test, inputs, references, "checking " + problem.summary, 0), problem,
+        variant_of(bench.workload, kernel), backend, limit)
+      .check(result);
   return result;
 }
 
@@ -190,13 +175,10 @@ void check_test_cases(const Bench& bench, const PlannedRun& planned, const UserK
       throw std::runtime_error(failure_text(test, error.what()));
     }
     if (!ran) {
-      const std::string too_large = problem.summary + " is too large for the simulator";
       // Without its own cases, a problem would pass kernels that were hardly tried.
       if (grading && settings != chosen)
-        throw ProblemError(fmt::format(
-            "the problem's test case {}. Name smaller ones, each in a line that begins '// gpulab: case'",
-            too_large));
-      m.notes.push_back(too_large + ", so only a GPU can check that size");
+        throw ProblemError(too_large_a_case("the problem's test case " + problem.summary));
+      m.notes.push_back(too_large_to_grade(problem.summary));
       continue;
     }
     const Measurement& result = *ran;

@@ -25,6 +25,16 @@ inline std::string too_slow_to_grade(double estimate) {
   return "it is too slow: simulating one case would take about " + format_seconds(estimate);
 }
 
+inline std::string too_large_to_grade(const std::string& size) {
+  return size + " is too large for the simulator, so only a GPU can check that size";
+}
+
+inline std::string too_large_a_case(const std::string& which) {
+  return which +
+         " is too large for the simulator. Without 'case' lines, the cases reach 1.3 times its sizes. Name "
+         "smaller ones, some of them odd, each in a line that begins '// gpulab: case'";
+}
+
 inline std::string too_slow_to_simulate(double estimate) {
   return "simulating it would take about " + format_seconds(estimate) + "; choose a size that is " +
          format_count(static_cast<std::int64_t>(estimate / 2)) +

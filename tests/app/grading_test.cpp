@@ -147,8 +147,9 @@ class GradingTest : public DeviceSuite {
           0);
     const Ended unknown = gpulab("grade transpose turn --block 16x16 --grid ceil(M/16),ceil(N/16) --csv -");
     QVERIFY(unknown.code == 2 && unknown.out.isEmpty());
-    VERIFY_CONTAINS(gpulab("grade transpose turn --block 16x16 --grid columns/16,rows/16").out,
-                    "round up, as in ceil");
+    const Ended rounded_down = gpulab("grade transpose turn --block 16x16 --grid columns/16,rows/16");
+    VERIFY_CONTAINS(rounded_down.error, "round up, as in ceil");
+    QCOMPARE(rounded_down.code, 2);
     const Ended large = gpulab("grade transpose turn --block 16x16 --preset classic --device sim");
     QCOMPARE(large.code, 0);
     VERIFY_CONTAINS(large.error, "8192x8192 float32 is too large for the simulator");
@@ -261,12 +262,37 @@ class GradingTest : public DeviceSuite {
          {std::array{"size rows=300", "size rows=300000", "Name smaller ones"},
           {"// gpulab: input", "// gpulab: case rows=0\n// gpulab: input", "rows"},
           {"c < columns; ++c) sum += m[i", "c <= columns; ++c) sum += m[i", "'reference' is at fault"},
-          {"double sum", "doble sum", "the problem does not compile"}}) {
+          {"double sum", "doble sum", "the problem does not compile"},
+          {"int columns, int64_t i", "int columns, int more, int64_t i", "'reference' must take"},
+          {"sum += m[i", "sum -= m[i", "own kernel fails"},
+          {"grid=ceil(rows/128)", "grid=ceil(columns/128)", "never written"},
+          {"grid=ceil(rows/128)", "grid=rows/8", "own kernel fails|round up"},
+          {"block=128", "shared=colums*4 block=128", "colums"},
+          {"// gpulab: input", "// gpulab: tolerance=1e-12\n// gpulab: input", "own kernel fails"},
+          {"// gpulab: input", "// gpulab: limit global_load_sectors=9\n// gpulab: input",
+           "the problem allows 9"},
+          {"// gpulab: input", "// gpulab: limit global_load_sectors=colums\n// gpulab: input",
+           "the problem's limit"}}) {
       write_code("broken.cu", replace_all(problem, from, to));
       const Ended ended = gpulab("grade broken.cu fair --device sim --csv -");
-      VERIFY_CONTAINS(ended.error, cause);
+      VERIFY_CONTAINS(ended.error, QRegularExpression(cause));
       QVERIFY2(ended.code == 2 && ended.out.isEmpty(), to);
     }
+
+    const std::string unsolved = problem.substr(0, problem.find("__global__"));
+    const std::string empty =
+        "__global__ void kernel(const float* m, float* sums, int rows, int columns) {}\n";
+    for (const std::string& rest : {std::string(), empty, "#ifdef TEMPLATE\n" + empty + "#endif\n"}) {
+      write_code("unsolved.cu", unsolved + rest);
+      const QMap<QString, QString> reasons =
+          reasons_in(gpulab("grade unsolved.cu fair --device sim --json -"));
+      COMPARE_TEXT(reasons["right"] + reasons["wrong"].left(4), "pass: fail");
+    }
+    write_code("unsolved.cu", replace_all(unsolved, "block=128", "shared=colums*4 block=128"));
+    QCOMPARE(gpulab("grade unsolved.cu fair --device sim").code, 2);
+    write_code("fair/wrong/a.cu", head + "sums[r] = s; }\n// gpulab: shared=colums");
+    VERIFY_CONTAINS(reasons_in(gpulab("grade row-sums.cu fair --device sim --json -"))["wrong"],
+                    "fail: shared: ");
   }
 
   void a_slow_submission_fails_only_if_the_solution_is_quick() {
@@ -287,6 +313,9 @@ class GradingTest : public DeviceSuite {
                     "fail: it is too slow");
     const Ended heavy = gpulab("grade heavy.cu slow --device sim --set n=1000000 --json -");
     COMPARE_TEXT(reasons_in(heavy)["ann"], "pass: ");
+    write_code("brisk/bob/a.cu", kernel("(n > 1000 ? 0 : 1)"));
+    const Ended alike = gpulab("grade heavy.cu brisk --device sim --set n=1000000 --csv -");
+    VERIFY_CONTAINS(alike.out, "pass,4 of 4");
     VERIFY_CONTAINS(heavy.error, "n=1000000 is too large for the simulator");
   }
 

@@ -68,9 +68,14 @@ Tensor evaluate_at(const ProblemFile& file, const std::string& function, const P
   const JitBinding binding{{}, element_type(file), bind, {}, std::string()};
   const UserKernel kernel = evaluator(file, function);
   if (const Compilation compiled = compile_jit(binding, kernel, 0, true); !compiled.ok()) {
-    throw ProblemError(fmt::format(
-        "the problem does not compile: {}. '{}' takes the inputs, the sizes, any scalars and an index",
-        compiled.first_error(), function));
+    // Past the file's own lines, it is the call of the function that does not fit.
+    const Diagnostic* error = find_by(compiled.diagnostics, &Diagnostic::is_error, true);
+    const bool in_call = error != nullptr && error->line > std::ranges::count(file.kernel.source, '\n') + 1;
+    throw ProblemError(
+        in_call
+            ? fmt::format("the problem's '{}' must take the inputs, the sizes, any scalars and an index: {}",
+                          function, error->text)
+            : "the problem does not compile: " + compiled.first_error());
   }
   const Kernel run = prepare_jit(execution, binding, kernel);
   execution.upload();

@@ -30,6 +30,12 @@ double fill_value(const ProblemFile::Array& array, const Random& random, std::in
   return (normal ? random.normal(i) : random.uniform(i)) / 1.0000001;
 }
 
+std::int64_t limit_at(const Problem& problem, const std::string& formula) try {
+  return evaluate("limit", formula, whole_numbers(problem.parameters)).at(0);
+} catch (const InputError& error) {
+  throw ProblemError(fmt::format("the problem's {}, at {}", error.what(), problem.summary));
+}
+
 Kernel bind_arguments(const ProblemFile& file, Execution& execution, const Launcher& launch) {
   const Problem& problem = execution.problem();
   std::vector<Launcher::Argument> arguments;
@@ -89,7 +95,8 @@ class FromFile final : public Workload {
         problem.host_inputs.insert(expected);
       } else if (reference_function(file_, name).empty()) {
         throw InputError(
-            fmt::format("the problem has no function 'reference{}'; write one, or give --expect {}=FILE.npy",
+            fmt::format("the problem has no function 'reference{}'; write one, or for 'gpulab run' give "
+                        "--expect {}=FILE.npy",
                         file_.outputs.size() > 1 ? "_" + name : "", name));
       }
     }
@@ -144,7 +151,7 @@ class FromFile final : public Workload {
   std::string beyond_limits(const Problem& problem, const Trace& trace) const override {
     for (const auto& limit : file_.limits) {
       const auto count_of = [&](const AccessCounts& counts) { return named_counts(counts).at(limit.first); };
-      const std::int64_t most = evaluate("limit", limit.second, whole_numbers(problem.parameters)).at(0);
+      const std::int64_t most = limit_at(problem, limit.second);
       if (count_of(trace.totals) <= most) continue;
       const auto worst = std::ranges::max_element(
           trace.lines, {}, [&](const LineTrace& line) { return count_of(line.counts); });
