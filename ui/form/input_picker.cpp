@@ -11,7 +11,9 @@ QPushButton* make_open_button(const TensorInfo& input, bool alone) {
                                       : "a file of your own for " + name;
   const QString help = qt_format("Use {}. You can also drop files on the window.{}", what,
                                  alone ? "" : " Several at once are matched to the inputs by their names.");
-  const QString text = !alone ? "Open " + name : input.picture ? "Open a picture…" : "Open a .npy file…";
+  const QString text = !alone          ? "Open " + name
+                       : input.picture ? "Open a picture or array…"
+                                       : "Open a .npy file…";
   QPushButton* open = named(new QPushButton(text), "open_" + name, help, "Open " + name);
   open->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   return open;
