@@ -106,7 +106,12 @@ class SimulatorTest : public DeviceSuite {
         "__shared__ T s[8][32]; s[t / 32 + 1][t % 32] = x[i]; __syncthreads(); v = 0 * s[1][t % 32];",
         "out-of-bounds", "writes element 256 of s[8][32], out of bounds");
     add("between blocks", "if (t == 0) out[0] = blockIdx.x + 0.5F; __syncthreads();", "race",
-        "Blocks run in any order");
+        "Check the index");
+    add("an update between blocks", "if (t == 0) out[0] += 1; __syncthreads();", "race",
+        "Blocks run in any order: use an atomic");
+    add("a tile with swapped sides",
+        "__shared__ T s[32][8]; s[t / 32][t % 32] = x[i]; __syncthreads(); v = 0 * s[0][t % 8];", "race",
+        "Check the index");
     add("one past the end", "v = 0 * x[i + 1];", "out-of-bounds",
         "thread 255 of block 3 reads x[1024], out of bounds: it has 1,024 elements");
     add("one before the start", "v = 0 * y[i - 1];", "out-of-bounds", "reads y[-1]");
