@@ -84,25 +84,27 @@ void RaceDetector::report(const Buffer& buffer, std::size_t offset, const Touch&
     return fmt::format("{} of {}", geometry_.thread_text(touch.thread),
                        geometry_.block_text(touch.block - ordering_.first_block()));
   };
-  const bool same_block = earlier.block == now.block;
-  // An update such as += shows as a read against a write, so two writes on one line are plain stores.
-  const char* mend =
-      it_wrote && writes && first_line == second.line
-          ? "Check the index, so that each element has one writer. To combine the values, use an atomic"
-      : !same_block ? "Blocks run in any order: use an atomic, or give each element to one block"
-      : buffer.space == Space::Global ? "Use an atomic, or give each element to one thread. "
-                                        "__syncthreads() orders only one block's threads"
-      : first_line == second.line
-          ? "Put __syncthreads() between them: read into a variable, wait, and then write"
-      : earlier.thread / warp_size == now.thread / warp_size
-          ? "Even a warp's lanes need not run in step: put __syncthreads() between them, or "
-            "__syncwarp() if no other warp takes part"
-          : "Put __syncthreads() between them";
+  const auto advice = [&] {
+    // An update such as += shows as a read against a write, so two writes on one line are plain stores.
+    if (it_wrote && writes && first_line == second.line)
+      return "Check the index, so that each element has one writer. To combine the values, use an atomic";
+    if (earlier.block != now.block)
+      return "Blocks run in any order: use an atomic, or give each element to one block";
+    if (buffer.space == Space::Global)
+      return "Use an atomic, or give each element to one thread. "
+             "__syncthreads() orders only one block's threads";
+    if (first_line == second.line)
+      return "Put __syncthreads() between them: read into a variable, wait, and then write";
+    if (earlier.thread / warp_size == now.thread / warp_size)
+      return "Even a warp's lanes need not run in step: put __syncthreads() between them, or "
+             "__syncwarp() if no other warp takes part";
+    return "Put __syncthreads() between them";
+  };
   findings_.add(KernelFault::Kind::Race, line,
                 fmt::format("a race on {}: {} {} it on line {}, and {} {} it on line {}. {}",
                             buffer.element_text(static_cast<std::int64_t>(offset), second.type.bytes()),
                             who(earlier), it_wrote ? "writes" : "reads", first_line, who(now),
-                            writes ? "writes" : "reads", second.line, mend),
+                            writes ? "writes" : "reads", second.line, advice()),
                 buffer.name);
 }
 
