@@ -66,7 +66,7 @@ Environment probe() {
 
 }  // namespace
 
-Machine::Machine() : environment_(probe()) {}
+Machine::Machine() : Machine(probe()) {}
 
 Backend& Machine::backend(DeviceId device) {
   if (!backends_.contains(device)) backends_.emplace(device, provider_of(device).open(environment_, device));

@@ -18,6 +18,7 @@ std::string utc_now();
 class Machine {
  public:
   Machine();
+  explicit Machine(Environment environment) : environment_(std::move(environment)) {}
 
   /// Safe to read from any thread.
   const Environment& environment() const { return environment_; }

@@ -15,6 +15,10 @@
 
 namespace gpulab {
 
+inline std::int64_t round_up(std::int64_t size, std::int64_t multiple) {
+  return (size + multiple - 1) / multiple * multiple;
+}
+
 /// Device memory with a band of known bytes on each side, which shows a write past either end.
 class GuardedBuffer {
  public:

@@ -49,10 +49,6 @@ inline unsigned blocks_for(std::int64_t items, std::int64_t items_per_block) {
   return static_cast<unsigned>((items + items_per_block - 1) / items_per_block);
 }
 
-inline std::int64_t round_up(std::int64_t size, std::int64_t multiple) {
-  return (size + multiple - 1) / multiple * multiple;
-}
-
 /// This thread's number in the whole grid. 64 bits, since a tensor can pass 2^31 elements.
 __device__ inline std::int64_t global_thread() {
   return std::int64_t{blockIdx.x} * blockDim.x + threadIdx.x;

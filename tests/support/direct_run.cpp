@@ -25,13 +25,13 @@ const ReportLine& DirectRun::line(const std::string& key) const {
   return *found;
 }
 
-DirectRun run_directly(Request request, const Tensors& files) {
+DirectRun run_directly(Request request, const Tensors& files, Machine& on) {
   static const Catalog catalog = planted::catalog();
   request.delivery.send_tensors = true;
   DirectRun result;
   std::string refusal;
   const auto without_device = [](const std::string& key) { return key.substr(0, key.find('@')); };
-  run_request(catalog, machine(), {request}, files, {}, [&](const auto& body) {
+  run_request(catalog, on, {request}, files, {}, [&](const auto& body) {
     if (const auto* started = std::get_if<message::Started>(&body)) result.run = started->run;
     if (const auto* measured = std::get_if<message::Measured>(&body)) {
       Measurement* earlier = find_by(result.run.measurements, &Measurement::key, measured->measurement.key());

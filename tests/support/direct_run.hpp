@@ -19,7 +19,7 @@ struct DirectRun {
 };
 
 /// Throws std::runtime_error with the reason if the request is refused.
-DirectRun run_directly(Request request, const Tensors& files = {});
+DirectRun run_directly(Request request, const Tensors& files = {}, Machine& on = machine());
 
 /// A request to run and check once, on one device.
 Request once_on(DeviceId device, const std::string& workload, const Settings& settings);

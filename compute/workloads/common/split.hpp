@@ -7,6 +7,11 @@
 
 namespace gpulab {
 
+/// matmul scales each `run_of_parts` values along a row of a, and each column of b, to suit their largest.
+/// Below these least values, a scale factor would leave float32's range.
+inline constexpr int run_of_parts = 32;
+inline constexpr float least_largest_of_a = 0x1p-98F, least_largest_of_b = 0x1p-112F;
+
 /// For a variant that promises float32's accuracy from parts. They lose a little in every term, whereas
 /// float32's error grows with the length of a sum.
 inline void require_long_sums(std::int64_t terms) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compute/harness/launch.cuh"
+#include "compute/workloads/common/split.hpp"
 
 namespace gpulab::hopper {
 
@@ -21,8 +22,6 @@ enum class Form : std::uint8_t {
   /// below.
   Fp16Parts
 };
-
-inline constexpr int run_of_parts = 32;
 
 /// Of each eight rows, i and i + 4 become neighbours, as the values of a do in a thread's registers.
 __device__ inline std::int64_t row_of_parts(std::int64_t i) {

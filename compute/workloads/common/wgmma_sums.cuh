@@ -4,6 +4,7 @@
 
 #include "compute/workloads/common/parts.cuh"
 #include "compute/workloads/common/pipeline.cuh"
+#include "compute/workloads/common/split.hpp"
 
 namespace gpulab::hopper {
 
@@ -58,7 +59,7 @@ struct SplitRows {
         largest = fmaxf(largest, fmaxf(fabsf((&four.x)[row]), fabsf((&four.z)[row])));
       for (int apart = 1; apart < 4; apart *= 2)
         largest = fmaxf(largest, __shfl_xor_sync(~0U, largest, apart));
-      const float power = leading_power(largest, 0x1p-98F);
+      const float power = leading_power(largest, least_largest_of_a);
       weights[row] = power * 0x1p-28F;
 #pragma unroll
       for (int i = 0; i < 4; ++i) {

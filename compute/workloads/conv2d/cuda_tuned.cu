@@ -100,6 +100,15 @@ class RowsOfSums {
               pass);
   }
 
+  __device__ void write(const Layer& layer, const Tile& tile, int first_filter, const float4* bias) const {
+    if (layer.filters % 4 == 0) {
+      write<true>(layer, tile, first_filter, bias);
+    } else {
+      write<false>(layer, tile, first_filter, bias);
+    }
+  }
+
+ private:
   template <bool Aligned>
   __device__ void write(const Layer& layer, const Tile& tile, int first_filter, const float4* bias) const {
     const Writer<Aligned, sharers> writer(
@@ -108,7 +117,6 @@ class RowsOfSums {
     for (int i = 0; i < 2 * Length; ++i) writer.write(i % 2 * half_side, i / 2, rows_.at(i % 2, i / 2));
   }
 
- private:
   __device__ static int quad() { return static_cast<int>(threadIdx.x % sharers); }
   __device__ static int column() { return static_cast<int>(threadIdx.x % tile_side / sharers * Length); }
   __device__ static int row() { return static_cast<int>(threadIdx.x / tile_side); }

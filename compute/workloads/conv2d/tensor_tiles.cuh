@@ -70,7 +70,6 @@ class WarpOfSums {
                                   weights);
   }
 
-  template <bool>
   __device__ void write(const Layer& layer, const Tile& tile, int first_filter, const float4* bias) const {
     if constexpr (Aligned) {
       write_fours(layer, tile, first_filter, bias);

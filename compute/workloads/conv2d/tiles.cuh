@@ -129,11 +129,7 @@ __global__ void __launch_bounds__(tile_threads, Sums::resident_blocks)
       patch = next_patch;
       next_patch = used;
     }
-    if (layer.filters % 4 == 0) {
-      sums.template write<true>(layer, tile, first_filter, bias);
-    } else {
-      sums.template write<false>(layer, tile, first_filter, bias);
-    }
+    sums.write(layer, tile, first_filter, bias);
   }
 }
 

@@ -15,7 +15,6 @@
 namespace gpulab::matmul {
 namespace {
 
-using hopper::run_of_parts;
 constexpr int block_threads = 256;
 constexpr int rows_a_block = 64;
 
@@ -71,7 +70,7 @@ __global__ void __launch_bounds__(block_threads, 4) split_columns(Columns c) {
       for (const auto& warp : by_warp) all = fmaxf(all, reinterpret_cast<const float*>(warp)[threadIdx.x]);
       // Positive floats are in the order of their bits.
       atomicMax(reinterpret_cast<int*>(c.powers) + strip * 128 + threadIdx.x,
-                __float_as_int(leading_power(all, 0x1p-112F)));
+                __float_as_int(leading_power(all, least_largest_of_b)));
     }
   }
   if constexpr (Finds && Splits) {

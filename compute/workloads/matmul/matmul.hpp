@@ -25,7 +25,8 @@ struct Workspace {
 };
 
 /// The float32 product by the kernel file `step`, for another workload. `m` is at most `longest_matrix_side`.
-Kernel product_by(std::string_view step, Execution& execution, const float* a, const float* b, float* c,
-                  const Sizes& sizes, Workspace& workspace);
+/// Only the tuned kernel takes a `workspace`, in which it can cut long sums into pieces.
+Kernel product_by(const char* step, Execution& execution, const float* a, const float* b, float* c,
+                  const Sizes& sizes, Workspace* workspace);
 
 }  // namespace gpulab::matmul

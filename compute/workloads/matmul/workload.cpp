@@ -61,18 +61,18 @@ void follow_files(Problem& problem, const Settings& chosen, const TensorSpecs& f
 
 }  // namespace
 
-Kernel product_by(std::string_view step, Execution& execution, const float* a, const float* b, float* c,
-                  const Sizes& s, Workspace& workspace) {
+Kernel product_by(const char* step, Execution& execution, const float* a, const float* b, float* c,
+                  const Sizes& s, Workspace* workspace) {
   extern const BuiltInKernels built_in_kernels;
   const auto bind = [&](Execution& /*execution*/, const Launcher& launch) {
-    return bind_kernel(execution, launch, a, b, c, s, step == "tuned" ? &workspace : nullptr);
+    return bind_kernel(execution, launch, a, b, c, s, workspace);
   };
   return prepare_step(execution,
                       {.folder = "matmul",
                        .dtype = DType::Float32,
                        .bind = bind,
                        .sizes = Parameters{{{"m", s.m}, {"n", s.n}, {"k", s.k}}}},
-                      built_in_kernels, std::string(step).c_str());
+                      built_in_kernels, step);
 }
 
 class Matmul final : public Workload {

@@ -6,7 +6,8 @@
 namespace gpulab::mlp {
 
 Kernel cuda_tuned(Execution& execution) {
-  return layer_by_layer(execution, "tuned");
+  matmul::Workspace workspace;
+  return layer_by_layer(execution, "tuned", &workspace);
 }
 
 }  // namespace gpulab::mlp

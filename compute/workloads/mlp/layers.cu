@@ -1,7 +1,6 @@
 #include "compute/workloads/mlp/layers.cuh"
 
 #include "compute/harness/inputs.hpp"
-#include "compute/workloads/matmul/matmul.hpp"
 #include "compute/workloads/mlp/network.hpp"
 #include "compute/workloads/mlp/softmax.cuh"
 
@@ -19,11 +18,10 @@ __global__ void activate(float* sums, const float* __restrict__ bias, int width)
 
 }  // namespace
 
-Kernel layer_by_layer(Execution& execution, const char* step) {
+Kernel layer_by_layer(Execution& execution, const char* step, matmul::Workspace* workspace) {
   Network network(execution, execution.workers());
   const std::int64_t batch = network.batch();
   const std::array buffers = network.buffers<float>();
-  matmul::Workspace workspace;
   const float* in = network.x();
   for (const Layer& layer : network.layers()) {
     execution.workers().pacer().begin_call();

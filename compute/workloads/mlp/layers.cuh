@@ -2,10 +2,11 @@
 #pragma once
 
 #include "compute/harness/launch.cuh"
+#include "compute/workloads/matmul/matmul.hpp"
 
 namespace gpulab::mlp {
 
-/// `step` names the file in matmul/kernels.
-Kernel layer_by_layer(Execution& execution, const char* step);
+/// `step` and `workspace` are as in matmul::product_by.
+Kernel layer_by_layer(Execution& execution, const char* step, matmul::Workspace* workspace = nullptr);
 
 }  // namespace gpulab::mlp

@@ -58,7 +58,7 @@ void Network::feed_from_host(const Workers& workers) {
 std::int64_t Network::widest(std::size_t parity, std::int64_t multiple) const {
   std::int64_t width = 1;
   for (std::size_t i = parity; i < layers_.size(); i += 2) width = std::max(width, layers_[i].outputs);
-  return (width + multiple - 1) / multiple * multiple;
+  return round_up(width, multiple);
 }
 
 void Network::add(const std::string& name, Kernel work, double flops) {

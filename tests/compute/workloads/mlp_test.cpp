@@ -1,3 +1,4 @@
+#include "compute/workloads/mlp/mlp.hpp"
 #include "compute/core/random.hpp"
 #include "compute/core/text.hpp"
 #include "tests/support/direct_run.hpp"
@@ -108,6 +109,36 @@ class MlpTest : public DeviceSuite {
 };
 
 GPULAB_DEVICE_SUITE(MlpTest, "mlp");
+
+class MlpSplitTest : public DeviceSuite {
+  Q_OBJECT
+
+ public:
+  using DeviceSuite::DeviceSuite;
+
+ private slots:
+  void it_is_right_on_a_card_without_wgmma() {
+    Environment environment = machine().environment();
+    // Hopper then passes for a later card, which calls cuBLASLt.
+    if (std::string& capability = environment.gpus.front().compute_capability; capability == "9.0")
+      capability = "10.0";
+    Machine other(environment);
+    for (const Shape& widths : {Shape{35, 131, 257, 11}, Shape{1, 1}, Shape{640, 1024, 384, 1000}}) {
+      Tensors files{{"x", weights_noise({67, widths[0]}, 1)}};
+      for (std::size_t i = 1; i < widths.size(); ++i) {
+        files[mlp::weights_name(i)] = weights_noise({widths[i - 1], widths[i]}, 0.1F);
+        files[mlp::bias_name(i)] = weights_noise({widths[i]}, 1);
+      }
+      Request request = once_on(device(), "mlp", {});
+      request.variants = {"cuda/split"};
+      const Measurement m = run_directly(request, files, other).of("cuda/split");
+      if (is_absent(m)) QSKIP(m.reason.c_str());
+      QVERIFY2(conforms(m), outcome_of(m).c_str());
+    }
+  }
+};
+
+GPULAB_GPU_SUITE(MlpSplitTest, "mlp_split");
 
 }  // namespace gpulab::test
 
