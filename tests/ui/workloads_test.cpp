@@ -105,7 +105,7 @@ class WorkloadWindowTest : public DeviceSuite {
     screenshot(driver, "transfer");
     COMPARE_TEXT(driver.faults() + driver.text("error"), "");
     QCOMPARE(driver.rows("history").rowCount(), 1);
-    QCOMPARE(std::ssize(chart_rows(driver, "time_chart")), on_gpu() ? 7 : 1);
+    QCOMPARE(std::ssize(chart_rows(driver, "time_chart")), on_gpu() ? 9 : 1);
     const auto bars = chart_rows(driver, "time_chart").back().bars;
     QCOMPARE(std::ranges::count_if(bars, [](const Bar& bar) { return bar.value.has_value(); }), 4);
     COMPARE_TEXT(bars.at(1).remark, "128x16384");

@@ -56,6 +56,9 @@ void Workers::for_blocks(std::int64_t count, std::int64_t block, const Block& wo
   };
   if (owners == 1) {
     take_blocks(0);
+  } else if (on_openmp_) {
+#pragma omp parallel num_threads(threads_)
+    take_blocks(omp_get_thread_num());
   } else {
     Team::shared().run(threads_, std::ref(take_blocks));
   }

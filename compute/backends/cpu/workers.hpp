@@ -17,6 +17,12 @@ class Workers {
   int threads() const { return threads_; }
   Pacer& pacer() const { return *pacer_; }
   Workers one_thread() const { return {*pacer_, 1}; }
+  /// OpenMP's threads, for work beside a library that uses them: two teams would compete for the CPUs.
+  Workers on_openmp() const {
+    Workers same = *this;
+    same.on_openmp_ = true;
+    return same;
+  }
 
   /// Moves the caller to the first CPU, which a full team leaves to it. For a library that `uses_openmp`, it
   /// gives each of OpenMP's threads one of the others. Such a library takes its number of threads from here
@@ -31,6 +37,7 @@ class Workers {
  private:
   Pacer* pacer_;
   int threads_;
+  bool on_openmp_ = false;
 };
 
 }  // namespace gpulab

@@ -93,11 +93,15 @@ class CpuCourseWorkloadsTest : public QObject {
     }
   }
 
-  void a_product_is_right_in_slices_and_in_bands() {
-    for (const auto& [m, n, k] : {std::tuple{"301", "1001", "20011"}, {"4001", "3001", "301"}}) {
+  void a_product_is_right_in_slices_in_bands_and_in_tiles() {
+    for (const auto& [m, n, k, threads] : {std::tuple{"301", "1001", "20011", 1},
+                                           {"70001", "255", "301", 1},
+                                           {"1001", "833", "301", 3},
+                                           {"2049", "256", "7", 3},
+                                           {"513", "513", "17001", 2}}) {
       Request request = once_on(cpu_device, "matmul", {{"m", m}, {"n", n}, {"k", k}});
       request.variants = {"cpu/onednn"};
-      request.sampling.threads = 1;
+      request.sampling.threads = threads;
       COMPARE_TEXT(faults_of(run_directly(request)), "");
     }
   }
