@@ -3,10 +3,11 @@
 #include <QMenuBar>
 #include <QPlainTextEdit>
 #include <QScreen>
-#include <QSettings>
-
+#include <QScrollArea>
 #include <QScrollBar>
+#include <QSettings>
 #include <QTextBlock>
+
 #include "compute/client/lessons/figures.hpp"
 #include "tests/support/direct_run.hpp"
 #include "tests/support/program.hpp"
@@ -267,6 +268,8 @@ class LessonsTest : public DeviceSuite {
       }
       if (step.page() == "differences") QTRY_VERIFY_WITH_TIMEOUT(driver.comparison() != nullptr, patience_ms);
       driver.screenshot(name);
+      for (const auto* area : driver.window.findChildren<QScrollArea*>())
+        QTRY_VERIFY2(!area->horizontalScrollBar()->isVisible(), qPrintable(name));
       QCOMPARE(driver.window.size(), driver.window.screen()->size());
       driver.press(Qt::Key_Right);
     }

@@ -148,6 +148,10 @@ void paint_above(QPainter& painter, const PlotData& data, const PlotLayout& layo
                   -1.15);
   }
   for (const PlacedLabel& label : layout.labels) {
+    // Where no place was free, dots and lines fade behind the words.
+    if (!layout.lane.contains(label.box.center()))
+      painter.fillRect(label.box.adjusted(0, line / 8, 0, -line / 8),
+                       translucent(palette.color(card_role), 200));
     painter.setFont(with_bold(painter.font(), label.tone >= PlacedLabel::Tone::Bold));
     painter.setPen(palette.color(label.tone == PlacedLabel::Tone::Quiet   ? muted_role
                                  : label.tone == PlacedLabel::Tone::Alarm ? error_role

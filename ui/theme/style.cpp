@@ -252,7 +252,11 @@ QSize Style::sizeFromContents(ContentsType type, const QStyleOption* option, con
                   ? usual.height()
                   : height};
     case CT_TabBarTab:
-      return {usual.width(), height + 2};
+      // The chosen tab is bold.
+      if (const auto* tab = qstyleoption_cast<const QStyleOptionTab*>(option);
+          tab != nullptr && widget != nullptr)
+        return {QFontMetrics(with_bold(widget->font())).horizontalAdvance(tab->text) + 3 * space, height + 2};
+      return usual;
     case CT_MenuItem:
       return usual + QSize(space, usual.height() > 2 * space ? 4 : 0);
     default:

@@ -8,11 +8,11 @@ Kernel cuda_row_by_row(Execution& execution) {
   const std::int64_t length = execution.host_input("x").shape().back();
   const Route route(execution);
   return route.by(execution, [=](double* to, const double* from, bool /*upward*/) {
-    route.workers.one_thread().for_blocks(route.count, 64 * length,
-                                          [&](std::int64_t begin, std::int64_t end) {
-                                            for (std::int64_t i = begin; i < end; i += length)
-                                              route.copy(to + i, from + i, length);
-                                          });
+    const auto copy_rows = [&](std::int64_t begin, std::int64_t end) {
+      for (std::int64_t row = begin; row < end; ++row)
+        route.copy(to + row * length, from + row * length, length);
+    };
+    route.workers.one_thread().for_blocks(route.count / length, 64, copy_rows);
   });
 }
 

@@ -222,9 +222,7 @@ void Inspector::show_pointer() {
 void Inspector::show_probe() {
   const Comparison& shown = *comparison();
   const QColor mark = palette().color(error_role);
-  // The bits of a float64 already fill a line.
-  set_type(scalar_, shown.left.values.dtype() != DType::Float64 ? Type::Headline : Type::Body);
-  if (shown.layout.elements == 1) scalar_->setText(probe_html(shown, 0, mark));
+  if (shown.layout.elements == 1) scalar_->show_html(probe_html(shown, 0, mark));
   if (pinned_ >= shown.layout.elements) pinned_.reset();
   details_.show_probe(pinned_ ? probe_html(shown, *pinned_, mark) : QString());
   const Layout::Place place = shown.layout.place(pinned_.value_or(0));
@@ -271,7 +269,7 @@ Inspector::Inspector() {
   bar_->add_widget(output_);
   pointer_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
   pages_->addWidget(panes_);
-  pages_->addWidget(new Card(vbox({scrolling(scalar_)})));
+  pages_->addWidget(new Card(vbox({scalar_})));
   pages_->addWidget(new Card(
       vbox({{matrix_, 1}, muted_label({}, "Each pair's largest difference. Click one to see it.")})));
   pages_->addWidget(new Card(vbox({{growth_, 1}, growth_remark_})));

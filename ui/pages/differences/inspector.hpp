@@ -4,6 +4,7 @@
 #include "ui/charts/plot.hpp"
 #include "ui/pages/differences/pair_matrix.hpp"
 #include "ui/pages/differences/picture_panes.hpp"
+#include "ui/widgets/fitted_table.hpp"
 #include "ui/widgets/paragraph.hpp"
 
 #include "ui/pages/differences/exports.hpp"
@@ -107,7 +108,7 @@ class Inspector : public QWidget {
   QPushButton* other_side_ = hidden(in_type(link_button({}, "other_side"), Type::Small));
   QLabel* pointer_ = in_type(new ShortLine("probe", Qt::AlignRight), Type::Small);
   QWidget* foot_ = widget_with(hbox({source_, other_side_, {pointer_, 1}}, no_margins, 2 * space));
-  QLabel* scalar_ = rich_label("scalar_bits");
+  FittedTable* scalar_ = new FittedTable("scalar_bits");
   PairMatrix* matrix_ = new PairMatrix;
   Plot* growth_ = new Plot("growth_chart");
   QLabel* growth_remark_ = muted_label("growth_remark");

@@ -37,7 +37,7 @@ std::uint64_t bits_of(const Tensor& tensor, std::int64_t element) {
 QString bits_html(std::uint64_t bits, std::uint64_t marked, DType dtype, const QColor& mark) {
   const std::size_t count = 8 * size_of(dtype);
   const std::size_t fraction = info_of(dtype).mantissa_bits;
-  const QString cell = "<td style='font-family:monospace; padding-right:8px'%1>";
+  const QString cell = "<td style='font-family:monospace,\"DejaVu Sans Mono\"; padding-right:8px'%1>";
   QString html = cell.arg(is_float(dtype) ? "" : " colspan='3'");
   for (std::size_t place = count; place-- > 0;) {
     const QString digit = ((bits >> place) & 1U) != 0 ? "1" : "0";
