@@ -52,8 +52,8 @@ void advise_on_conditions(const Run& run, const Environment& environment, Lines&
   });
   if (!throttled.empty()) {
     lines.push_back({"The card slowed itself down",
-                     fmt::format("The card lowered its clock during {}, because of its {}.", throttled,
-                                 join({causes.begin(), causes.end()}, " and "))});
+                     fmt::format("The card lowered its clock at times during {}, because of its {}.",
+                                 throttled, join({causes.begin(), causes.end()}, " and "))});
   }
   const auto shared_the_cpu = [&](const Measurement& m) { return m.shared_the_cpu(run.threads); };
   if (const std::string slowed = variants_where(run, shared_the_cpu); !slowed.empty())

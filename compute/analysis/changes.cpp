@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <array>
 #include <cmath>
+#include <functional>
 #include <list>
 #include <set>
 
@@ -118,13 +119,36 @@ std::map<const Run*, std::string> titles_of(const Results& before, const Results
   return titles;
 }
 
+/// By workload, the parameters that both sides know. A later release may have more.
+std::map<std::string, std::set<std::string>> shared_parameters(const std::vector<Run>& before,
+                                                               const std::vector<Run>& after) {
+  std::map<std::string, std::set<std::string>> known;
+  std::map<std::string, std::set<std::string>> shared;
+  for (const Run& run : before) {
+    for (const auto& [key, value] : run.parameters.values) known[run.request.workload].insert(key);
+  }
+  for (const Run& run : after) {
+    for (const auto& [key, value] : run.parameters.values) {
+      if (known[run.request.workload].contains(key)) shared[run.request.workload].insert(key);
+    }
+  }
+  return shared;
+}
+
 /// For each of the new runs, its old one or null. Those that agree in every setting are paired first.
 std::vector<const Run*> pair_runs(const std::vector<Run>& before, const std::vector<Run>& after) {
   if (before.size() == 1 && after.size() == 1 && before[0].request.workload == after[0].request.workload)
     return {before.data()};
   std::vector<const Run*> partners(after.size());
   std::vector<bool> taken(before.size());
-  for (const auto facts_of : {run_facts, parameter_facts}) {
+  const auto shared_facts = [shared = shared_parameters(before, after)](const Run& run) mutable {
+    Facts facts = parameter_facts(run);
+    std::erase_if(facts,
+                  [&](const auto& fact) { return !shared[run.request.workload].contains(fact.first); });
+    return facts;
+  };
+  using FactsOf = std::function<Facts(const Run&)>;
+  for (const FactsOf& facts_of : std::array<FactsOf, 3>{run_facts, parameter_facts, shared_facts}) {
     std::map<std::pair<std::string, Facts>, std::list<std::size_t>> waiting;
     for (std::size_t i = 0; i < before.size(); ++i) {
       if (!taken[i]) waiting[{before[i].request.workload, facts_of(before[i])}].push_back(i);
@@ -197,6 +221,17 @@ Trend overall(const VariantChange& change) {
   return change.kernel.trend;
 }
 
+/// "2 slower, 9 the same".
+std::string tally(const std::vector<Trend>& trends) {
+  std::vector<std::string> counts;
+  for (const Trend trend :
+       {Trend::Broken, Trend::Slower, Trend::Faster, Trend::Same, Trend::Unclear, Trend::Untimed}) {
+    if (const auto count = std::ranges::count(trends, trend); count > 0)
+      counts.push_back(format_count(count) + (trend == Trend::Same ? " the " : " ") + to_string(trend));
+  }
+  return join(counts, ", ");
+}
+
 }  // namespace
 
 std::string to_string(Trend trend) {
@@ -217,21 +252,21 @@ Shift shift_between(const Timing& before, const Timing& after, double least_effe
 }
 
 std::string Changes::unknown_spread() const {
-  const auto lacks_rounds = [&](const Measurement* VariantChange::* side) {
-    return std::ranges::any_of(variants, [&](const VariantChange& change) {
-      return (change.*side)->timed() && !has_rounds(*(change.*side)->kernel);
-    });
-  };
-  const bool old_side = lacks_rounds(&VariantChange::before);
-  const bool new_side = lacks_rounds(&VariantChange::after);
-  if (old_side && new_side)
-    return "Both files have times without separate rounds, and so know no spread between runs. There, only a "
-           "doubling or a halving counts: measure them again";
-  if (!old_side && !new_side) return {};
-  return fmt::format(
-      "The {} file has times without separate rounds, and so knows no spread between runs. It is taken to be "
-      "the other's",
-      old_side ? "old" : "new");
+  std::array<std::int64_t, 3> lacking{};  // By the number of sides without rounds.
+  for (const VariantChange& change : variants) {
+    if (!change.before->timed() || !change.after->timed()) continue;
+    ++lacking.at((has_rounds(*change.before->kernel) ? 0 : 1) + (has_rounds(*change.after->kernel) ? 0 : 1));
+  }
+  std::vector<std::string> sentences;
+  if (lacking[1] > 0)
+    sentences.push_back(
+        fmt::format("For {}, one side has too few rounds to know its spread, and takes the other's",
+                    format_count(lacking[1], "variant")));
+  if (lacking[2] > 0)
+    sentences.push_back(fmt::format(
+        "For {}, neither side has enough rounds to know its spread, so only a doubling or a halving counts",
+        format_count(lacking[2], "variant")));
+  return join(sentences, ". ");
 }
 
 std::string shift_text(const Shift& shift) {
@@ -276,13 +311,15 @@ Changes changes_between(const Results& before, const Results& after, double leas
 
 Headline changes_headline(const Changes& changes) {
   Headline result;
-  std::vector<std::string> counts;
-  for (const Trend trend :
-       {Trend::Broken, Trend::Slower, Trend::Faster, Trend::Same, Trend::Unclear, Trend::Untimed}) {
-    if (const auto count = std::ranges::count(changes.variants, trend, overall); count > 0)
-      counts.push_back(format_count(count) + (trend == Trend::Same ? " the " : " ") + to_string(trend));
+  result.sentence = changes.variants.empty() ? "These results have no variant in common"
+                                             : tally(map_to(changes.variants, overall));
+  // A slower host makes the CPU's times and the transfers slower, whatever the card.
+  std::vector<Trend> kernels;
+  for (const VariantChange& change : changes.variants) {
+    if (change.after->on_gpu() && !change.new_run->is_transfer) kernels.push_back(change.kernel.trend);
   }
-  result.sentence = counts.empty() ? "These results have no variant in common" : join(counts, ", ");
+  if (!kernels.empty() && tally(kernels) != result.sentence)
+    result.qualifiers.push_back("GPU kernels alone: " + tally(kernels));
   const auto differences = std::ssize(changes.machine.rows);
   result.qualifiers.push_back(differences == 0
                                   ? "the same machine and settings"

@@ -60,7 +60,7 @@ struct Changes {
   /// Each run's workload and size, and whatever else sets it apart from the others.
   std::map<const Run*, std::string> titles{};
 
-  /// Which side has times without rounds, in a sentence. Empty if neither has.
+  /// How many variants have times without rounds, and what follows. Empty if none has.
   std::string unknown_spread() const;
 };
 

@@ -114,7 +114,9 @@ std::string rate_text(const std::string& kind, double value) {
 double share_of_peak(const Ceiling& ceiling, const Environment& environment) {
   const GpuInfo* gpu = find_by(environment.gpus, &GpuInfo::device, ceiling.device);
   const double peak = gpu != nullptr ? peak_under_load(ceiling, *gpu) : 0;
-  return peak > 0 ? ceiling.value / peak : 0;
+  if (peak <= 0) return 0;
+  // The readings are few, and the fastest sample can have had a higher clock than they saw.
+  return ceiling.value / (ceiling.value > peak ? gpu->peaks.at(ceiling.kind) : peak);
 }
 
 Sheet ceilings_sheet(const Environment& environment) {

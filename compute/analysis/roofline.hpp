@@ -15,7 +15,8 @@ const Ceiling* find_ceiling(const Environment& environment, DeviceId device, con
 std::string ceiling_name(const std::string& kind);
 /// "3.02 TB/s", "52.1 TFLOP/s", "4.10 µs".
 std::string rate_text(const std::string& kind, double value);
-/// Of what the hardware allows at the clock and the link that it had meanwhile. 0 if that is unknown.
+/// Of what the hardware allows at the clock and the link that it had meanwhile, or at its highest if the
+/// ceiling is past that. 0 if the peak is unknown.
 double share_of_peak(const Ceiling& ceiling, const Environment& environment);
 /// Each ceiling with its share of the hardware's peak, and its method.
 Sheet ceilings_sheet(const Environment& environment);

@@ -89,8 +89,9 @@ void say_how_it_grows(const Series& series, Headline& result) {
                                 " of perfect scaling");
     return;
   }
-  result.sentence = fmt::format("The time goes from {} to {}", format_seconds(first->kernel->median),
-                                format_seconds(last->kernel->median));
+  result.sentence =
+      fmt::format("The {}time goes from {} to {}", first->variant == last->variant ? "" : "best ",
+                  format_seconds(first->kernel->median), format_seconds(last->kernel->median));
   result.qualifiers.push_back(
       fmt::format("as {} goes from {} to {}", key, series_value(*first_run), series_value(*last_run)));
   if (!first_run->is_transfer)

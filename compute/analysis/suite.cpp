@@ -71,9 +71,10 @@ SuiteLine judge_state(const GpuInfo& gpu, const std::vector<Conditions>& seen) {
   if (causes.empty() && most.clock_mhz && gpu.peaks.contains("clock") &&
       1e6 * *most.clock_mhz < least_clock_share * gpu.peaks.at("clock"))
     add("the clock stayed low; leave any power-saving mode, and look for a locked clock");
-  return {causes.empty() ? Grade::Pass : Grade::Warn, to_string(gpu.device()) + " under load",
-          conditions_text(most),
-          causes.empty() ? "neither heat nor another process held it back" : join(causes, "; ")};
+  return {
+      causes.empty() ? Grade::Pass : Grade::Warn, to_string(gpu.device()) + " under load",
+      conditions_text(most),
+      causes.empty() ? "neither heat nor another process held it back in a short load" : join(causes, "; ")};
 }
 
 SuiteLine judge_ceiling(const Ceiling& ceiling, const Environment& environment) {
@@ -83,15 +84,20 @@ SuiteLine judge_ceiling(const Ceiling& ceiling, const Environment& environment) 
                  "measured, with no known peak to hold it to"};
   const double share = share_of_peak(ceiling, environment);
   if (share <= 0) return line;
+  const GpuInfo& gpu = *find_by(environment.gpus, &GpuInfo::device, ceiling.device);
+  const double under_load = peak_under_load(ceiling, gpu);
   line.cause = fmt::format("{} of the peak of {}", format_percent(share),
                            rate_text(ceiling.kind, ceiling.value / share));
+  if (ceiling.value <= under_load && under_load < 0.99 * gpu.peaks.at(ceiling.kind))
+    line.cause += ceiling.kind == "upload" || ceiling.kind == "download" ? " on the lanes in use"
+                                                                         : " at its lowered clock";
   if (share > 1 && share <= 1 + clock_tolerance) {
     line.cause = fmt::format("{} above the peak of {}, which rests on a nominal clock",
                              format_percent(share - 1), rate_text(ceiling.kind, ceiling.value / share));
   } else if (share > 1) {
     line.grade = Grade::Warn;
     line.cause += ", which should not be possible";
-  } else if (share < least_share(ceiling.kind)) {
+  } else if (ceiling.value < least_share(ceiling.kind) * under_load) {
     line.grade = Grade::Warn;
     line.cause = fmt::format("only {}; look for throttling or other programs in the monitor", line.cause);
   }
@@ -124,15 +130,22 @@ std::string why_no_gpu_result(const Run& run) {
                                                                                            : first->reason;
 }
 
+Causes noise_in(const Run& run) {
+  Causes causes;
+  const Contenders sides = contenders(run);
+  for (const Measurement* side : {sides.gpu, sides.cpu}) {
+    if (is_timed(side) && side->kernel->relative_width() > too_noisy)
+      causes.push_back(fmt::format("{} is noisy, at ±{}", run.label(*side),
+                                   format_percent(side->kernel->relative_width())));
+  }
+  return causes;
+}
+
 Causes doubts_about(const Run& run, const Environment& environment) {
   Causes causes;
   const Contenders sides = contenders(run);
   for (const Measurement* side : {sides.gpu, sides.cpu}) {
-    if (!is_timed(side)) continue;
-    if (side->kernel->relative_width() > too_noisy)
-      causes.push_back(fmt::format("{} is noisy, at ±{}", run.label(*side),
-                                   format_percent(side->kernel->relative_width())));
-    if (!side->conditions) continue;
+    if (!is_timed(side) || !side->conditions) continue;
     if (!side->conditions->troubles().empty())
       causes.push_back(fmt::format("{} was throttled by the card's {}", run.label(*side),
                                    join(side->conditions->troubles(), " and ")));
@@ -192,7 +205,12 @@ SuiteLine judge_run(const Run& run, const Environment& environment, const std::v
     passed += "; " + against;
     if (ratio > slower_than_recorded) doubts.push_back(against);
   }
-  return doubts.empty() ? graded(Grade::Pass, passed) : graded(Grade::Warn, join(doubts, "; "));
+  const bool only_noise = doubts.empty();
+  std::ranges::copy(noise_in(run), std::back_inserter(doubts));
+  if (doubts.empty()) return graded(Grade::Pass, passed);
+  SuiteLine line = graded(Grade::Warn, join(doubts, "; "));
+  line.only_noise = only_noise;
+  return line;
 }
 
 }  // namespace
@@ -236,10 +254,12 @@ std::vector<Request> check_requests(const Environment& environment,
 }
 
 double suite_seconds(const Environment& environment, double budget) {
-  // On an H100, classic-stress takes 60 s, and the rest 100 s at a budget of 1 s.
+  // At a budget of 1 s, it takes about 120 s without a GPU, and 300 s with an H100: 65 s for classic-stress.
   constexpr double h100_flops = 67e12;
-  const bool known = !environment.gpus.empty() && environment.gpus[0].peaks.contains("float32");
-  return 40 + 60 * budget + (known ? 60 * h100_flops / environment.gpus[0].peaks.at("float32") : 0);
+  const double on_cpu = 90 + 30 * budget;
+  if (environment.gpus.empty()) return on_cpu;
+  const auto& peaks = environment.gpus[0].peaks;
+  return on_cpu + 20 + 90 * budget + 65 * (peaks.contains("float32") ? h100_flops / peaks.at("float32") : 1);
 }
 
 std::string throttling_advice(const std::string& cause) {

@@ -37,6 +37,8 @@ struct SuiteLine {
   std::string cause;
   /// An index into the results' runs, or -1 for a line about the machine.
   int run = -1;
+  /// A warning of noisy times alone, which is less urgent than any other.
+  bool only_noise = false;
 };
 
 /// A line for each ceiling and each run. If one of `recorded` has the same model of card, a kernel that is

@@ -93,8 +93,7 @@ double peak_under_load(const Ceiling& ceiling, const GpuInfo& gpu) {
   if ((ceiling.kind == "upload" || ceiling.kind == "download") && seen.pcie_lanes > 0 &&
       gpu.pcie_most_lanes > 0)
     share = 1.0 * seen.pcie_lanes / gpu.pcie_most_lanes;
-  // The readings are few, and the fastest sample can have had a higher clock than they saw.
-  return std::min(peak, std::max(share * peak, ceiling.value));
+  return std::min(share, 1.0) * peak;
 }
 
 }  // namespace gpulab

@@ -88,8 +88,10 @@ class Stamp : public QLabel {
   void paintEvent(QPaintEvent* /*event*/) override {
     QPainter painter(this);
     draw_box(painter, rect(), control_radius, palette().color(tint_role));
+    // The maker's name goes before the card's does.
+    const QString words = width() < sizeHint().width() ? text().remove("NVIDIA ") : text();
     painter.drawText(contentsRect(), Qt::AlignVCenter,
-                     fontMetrics().elidedText(text(), Qt::ElideMiddle, contentsRect().width() + 1));
+                     fontMetrics().elidedText(words, Qt::ElideMiddle, contentsRect().width() + 1));
   }
 };
 

@@ -66,8 +66,9 @@ class AdviceTest : public QObject {
 
   void the_card_throttled() {
     gpu().conditions->throttled_by = {"power cap", "temperature"};
-    COMPARE_TEXT(said(),
-                 "The card lowered its clock during cuda/tuned, because of its power cap and temperature.");
+    COMPARE_TEXT(
+        said(),
+        "The card lowered its clock at times during cuda/tuned, because of its power cap and temperature.");
   }
 
   void another_process() {

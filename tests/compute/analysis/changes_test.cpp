@@ -82,7 +82,7 @@ class ChangesTest : public QObject {
     VERIFY_CONTAINS(
         answer.warning,
         QRegularExpression("^the new run was stopped.*missing from the new results: cuda/naive of hue"));
-    VERIFY_CONTAINS(answer.details.back(), "know no spread between runs");
+    VERIFY_CONTAINS(answer.details.back(), "neither side has enough rounds");
   }
 
   void rows_name_what_tells_them_apart() {
@@ -151,6 +151,38 @@ class ChangesTest : public QObject {
     QCOMPARE(changes.variants.at(0).old_run, &before.runs[2]);
     QCOMPARE(changes.unmatched.size(), 1);
     QVERIFY(changes.machine.rows.empty());
+  }
+
+  void a_parameter_that_a_later_release_added_parts_no_runs() {
+    Results before{{}, {typical_run(), typical_run()}};
+    for (std::int64_t n = 0; Run& run : before.runs) run.parameters.values["n"] = n++;
+    Results after{{}, {before.runs[1], before.runs[0]}};
+    for (Run& run : after.runs) run.parameters.values["pieces"] = std::int64_t{8};
+    const Changes changes = changes_between(before, after);
+    QCOMPARE(changes.variants.at(0).old_run, &before.runs[1]);
+    QVERIFY(changes.unmatched.empty());
+    COMPARE_TEXT(join(changes.machine.rows.at(0), " "), "pieces – 8");
+  }
+
+  void a_faster_card_in_a_slower_host_is_said_to_be_faster() {
+    Results after = results_with(10e-6);
+    after.runs[0].measurements[3].end_to_end = noisy(1, 0.005, 30, 1);
+    const Results before = results_with(20e-6);
+    const Headline answer = changes_headline(changes_between(before, after));
+    VERIFY_CONTAINS(answer.sentence, "1 slower");
+    VERIFY_CONTAINS(answer.qualifiers.at(0), "GPU kernels alone: 1 faster");
+  }
+
+  void a_ceiling_is_never_its_own_peak() {
+    Results results = results_with(20e-6);
+    results.environment.gpus[0].peaks = {{"float32", 100e12}, {"clock", 2e9}};
+    Ceiling& ceiling = results.environment.ceilings.emplace_back(Ceiling{first_gpu, "float32", 45e12, ""});
+    ceiling.conditions.emplace().clock_mhz = 1000;
+    COMPARE_TEXT(line_about("cuda:0 float32 arithmetic", results).cause,
+                 "90% of the peak of 50.0 TFLOP/s at its lowered clock");
+    ceiling.value = 55e12;
+    COMPARE_TEXT(line_about("cuda:0 float32 arithmetic", results).cause, "55% of the peak of 100 TFLOP/s");
+    QCOMPARE(line_about("cuda:0 float32 arithmetic", results).grade, Grade::Pass);
   }
 
   void the_suite_grades_each_line_with_a_cause() {

@@ -146,6 +146,10 @@ class ScalingPlotter {
     for (const auto& [label, measurements] : series_rows(sweep_)) {
       const Measurement& any =
           **std::ranges::find_if(measurements, [](const Measurement* m) { return m != nullptr; });
+      // A transfer's CPU variant does only a part of the job.
+      if (figure_ == ScalingFigure::Speedup && sweep_[0].is_transfer && !any.on_gpu() &&
+          has_side(sweep_, &Contenders::gpu))
+        continue;
       PlotCurve& curve = curves.emplace_back(
           styles.next(qt(variant_title(label, any.serial) + precision_note(any)), any.on_gpu()));
       for (int i = 0; i < std::ssize(sweep_); ++i) {

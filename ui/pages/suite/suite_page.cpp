@@ -15,7 +15,8 @@ Headline verdict_of(const std::vector<SuiteLine>& lines, const Record& record) {
   Headline answer = suite_headline(lines);
   const std::string counts = answer.sentence;
 
-  const auto worst = std::ranges::max_element(lines, {}, &SuiteLine::grade);
+  const auto worst = std::ranges::max_element(
+      lines, {}, [](const SuiteLine& line) { return std::pair(line.grade, !line.only_noise); });
   const auto count = worst == lines.end() ? 0 : std::ranges::count(lines, worst->grade, &SuiteLine::grade);
   const std::string machine = record.origin.isEmpty() ? "this machine" : "that machine";
   if (count > 0 && worst->grade >= Grade::Warn) {
