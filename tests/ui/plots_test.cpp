@@ -148,6 +148,19 @@ class PlotsTest : public QObject {
     QCOMPARE(curves[7].points[0].y->median, 2 * curves[6].points[0].y->median);
   }
 
+  void a_transfer_s_cpu_variant_is_not_drawn_as_skipped() {
+    int sweeps = 0;
+    for (const Results& results : recorded_results()) {
+      if (!results.runs.at(0).is_transfer) continue;
+      ++sweeps;
+      const PlotData plot =
+          scaling_plot(results.runs, results.environment, ScalingFigure::Speedup, ScalingCurves::Fastest);
+      for (const PlotCurve& curve : plot.curves)
+        QVERIFY2(curve.points.at(0).y.has_value(), qPrintable(curve.name));
+    }
+    QVERIFY(sweeps > 0);
+  }
+
   void no_label_is_cut_or_covered() {
     std::vector<Results> all = recorded_results();
     all.insert(all.end(), {made_up_run(), made_up_sweep()});

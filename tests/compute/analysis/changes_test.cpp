@@ -204,6 +204,11 @@ class ChangesTest : public QObject {
     Measurement& gpu = results.runs[0].measurements[3];
     gpu.conditions.emplace().throttled_by = {"temperature"};
     COMPARE_TEXT(line_about("hue", results).cause, "cuda/tuned was throttled by the card's temperature");
+    gpu.kernel = noisy(20e-6, 0.5, 9, 1);
+    VERIFY_CONTAINS(line_about("hue", results).cause, "temperature; cuda/tuned is noisy");
+    QVERIFY(!line_about("hue", results).only_noise);
+    gpu.conditions.reset();
+    QVERIFY(line_about("hue", results).only_noise);
     gpu.check->verdict = Verdict::Wrong;
     QCOMPARE(line_about("hue", results).grade, Grade::Fail);
     COMPARE_TEXT(suite_headline(suite_summary(results)).sentence, "0 passed, 2 warnings, 1 failed");
