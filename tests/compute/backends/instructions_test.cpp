@@ -236,13 +236,20 @@ class FidelityTest : public DeviceSuite {
         {"histogram", {{"n", "70001"}}},
         {"scan", {{"n", "8001"}}},
         {"stencil", {{"height", "140"}, {"steps", "11"}}}};
-    for (const auto& [workload, settings] : cases) {
-      const DirectRun simulated = run_directly(once_on(simulator, workload, settings));
-      const DirectRun real = run_directly(once_on(device(), workload, settings));
+    std::vector<Request> requests;
+    requests.reserve(cases.size() + 1);
+    for (const auto& [workload, settings] : cases) requests.push_back(once_on(simulator, workload, settings));
+    // The other steps also take sums that are longer than a tile.
+    requests.push_back(once_on(simulator, "matmul", {{"m", "130"}, {"n", "132"}, {"k", "44"}}));
+    requests.back().variants = {"cuda/naive", "cuda/coalesced", "cuda/shared", "cuda/registers"};
+    for (Request& request : requests) {
+      const DirectRun simulated = run_directly(request);
+      request.devices = {device()};
+      const DirectRun real = run_directly(request);
       for (const Measurement& m : simulated.run.measurements)
         QVERIFY2(
             m.trace.value().inexact || same_bits(simulated.tensors.at(m.variant), real.tensors.at(m.variant)),
-            (workload + m.variant).c_str());
+            (request.workload + m.variant).c_str());
     }
   }
 };

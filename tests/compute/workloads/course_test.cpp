@@ -96,6 +96,7 @@ class CpuCourseWorkloadsTest : public QObject {
   void a_product_is_right_in_slices_in_bands_and_in_tiles() {
     for (const auto& [m, n, k, threads] : {std::tuple{"301", "1001", "20011", 1},
                                            {"70001", "255", "301", 1},
+                                           {"4001", "3001", "301", 1},
                                            {"1001", "833", "301", 3},
                                            {"2049", "256", "7", 3},
                                            {"513", "513", "17001", 2}}) {
