@@ -21,7 +21,8 @@ Trial::Trial(Bench bench, Problem problem, Variant variant, Backend& backend, do
       problem_(std::move(problem)),
       variant_(std::move(variant)),
       backend_(activate(backend)),
-      execution_(backend, problem_, bench_.inputs, bench_.workers),
+      execution_(backend, problem_, bench_.inputs,
+                 variant_.code.uses_openmp ? bench_.workers.on_openmp() : bench_.workers),
       kernel_(variant_.code.prepare(execution_)) {
   backend_.synchronize();
   build_time_ = setup_watch_.seconds();

@@ -19,12 +19,12 @@ struct Product {
   dnnl::primitive_attr attributes{};
 };
 
+/// For a variant that `uses_openmp`, since each thread finds its own buffers by OpenMP's number.
 class Tiles {
  public:
   static constexpr std::int64_t side = 256;
 
-  Tiles(Execution& execution, const Product& product)
-      : p_(product), workers_(execution.workers().on_openmp()) {
+  Tiles(Execution& execution, const Product& product) : p_(product), workers_(execution.workers()) {
     choose_size();
     p_.attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
     omp_set_num_threads(1);  // oneDNN plans for as many threads as OpenMP offers.

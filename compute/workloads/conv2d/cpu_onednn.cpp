@@ -39,7 +39,7 @@ Images prepare_images(Execution& execution, const Layer& layer, std::int64_t ima
 }  // namespace
 
 Kernel cpu_onednn(Execution& execution) {
-  const Workers workers = execution.workers().on_openmp();
+  const Workers& workers = execution.workers();
   return on_cpu(execution, workers, [&](const Layer& layer) {
     const std::int64_t at_once =
         items_per_call(layer.batch, execution.problem().flops / static_cast<double>(layer.batch), workers);

@@ -71,13 +71,12 @@ Kernel cpu_onednn(Execution& execution) {
   auto* a = execution.scratch<float>(s.m * s.k);
   auto* b = execution.scratch<float>(s.k * s.n);
   auto* c = execution.scratch<float>(s.m * s.n);
-  return
-      [=, &execution, workers = execution.workers().on_openmp(), multiply = product(execution, s, a, b, c)] {
-        widen(execution.input<std::uint16_t>("a"), a, s.m * s.k, workers);
-        widen(execution.input<std::uint16_t>("b"), b, s.k * s.n, workers);
-        multiply();
-        narrow(c, execution.output<std::uint16_t>("c"), s.m * s.n, workers);
-      };
+  return [=, &execution, workers = execution.workers(), multiply = product(execution, s, a, b, c)] {
+    widen(execution.input<std::uint16_t>("a"), a, s.m * s.k, workers);
+    widen(execution.input<std::uint16_t>("b"), b, s.k * s.n, workers);
+    multiply();
+    narrow(c, execution.output<std::uint16_t>("c"), s.m * s.n, workers);
+  };
 }
 
 }  // namespace gpulab::matmul

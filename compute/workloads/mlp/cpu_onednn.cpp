@@ -8,7 +8,7 @@
 namespace gpulab::mlp {
 
 Kernel cpu_onednn(Execution& execution) {
-  const Workers workers = execution.workers().on_openmp();
+  const Workers& workers = execution.workers();
   Network network(execution, workers);
   const std::array buffers = network.buffers<float>();
   const float* in = network.x();
