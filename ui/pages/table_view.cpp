@@ -2,9 +2,9 @@
 
 #include <QResizeEvent>
 #include <QScrollBar>
-#include <QStyledItemDelegate>
 
 #include "ui/widgets/controls.hpp"
+#include "ui/widgets/spaced_cells.hpp"
 
 namespace gpulab {
 namespace {
@@ -12,19 +12,6 @@ namespace {
 constexpr int most_rows_laid_out = 150;
 constexpr int rows_when_scrolling = 18;
 constexpr int narrowest_wrapped_characters = 16;
-// After a number, which is set to the right and would touch the next column's words.
-const char* const cell_gap = "\u00A0\u00A0\u00A0";
-
-class SpacedCells : public QStyledItemDelegate {
- public:
-  using QStyledItemDelegate::QStyledItemDelegate;
-
- protected:
-  void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override {
-    QStyledItemDelegate::initStyleOption(option, index);
-    if (option->displayAlignment.testFlag(Qt::AlignRight)) option->text += cell_gap;
-  }
-};
 
 }  // namespace
 

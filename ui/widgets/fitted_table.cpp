@@ -1,6 +1,7 @@
 #include "ui/widgets/fitted_table.hpp"
 
 #include <QApplication>
+#include <QEvent>
 
 #include "ui/widgets/controls.hpp"
 #include "ui/widgets/text.hpp"
@@ -17,8 +18,9 @@ void FittedTable::show_html(const QString& html) {
   fit();
 }
 
-void FittedTable::resizeEvent(QResizeEvent* /*event*/) {
-  fit();
+bool FittedTable::event(QEvent* event) {
+  if (event->type() == QEvent::Resize || event->type() == QEvent::FontChange) fit();
+  return QWidget::event(event);
 }
 
 void FittedTable::fit() {

@@ -12,7 +12,7 @@ class FittedTable : public QWidget {
   void show_html(const QString& html);
 
  protected:
-  void resizeEvent(QResizeEvent* event) override;
+  bool event(QEvent* event) override;
 
  private:
   void fit();

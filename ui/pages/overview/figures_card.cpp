@@ -5,12 +5,14 @@
 #include "compute/analysis/headline.hpp"
 #include "compute/core/text.hpp"
 #include "ui/charts/bar_data.hpp"
+#include "ui/widgets/spaced_cells.hpp"
 
 namespace gpulab {
 
 FiguresCard::FiguresCard() : Card(new QVBoxLayout) {
   make_compact(table_, "table", "Measurements");
   table_->setModel(&model_);
+  table_->setItemDelegate(new SpacedCells(table_));
   table_->horizontalHeader()->setResizeContentsPrecision(BarData::most_rows);
   table_->setSizeAdjustPolicy(QAbstractScrollArea::AdjustToContents);
   table_->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -28,12 +30,6 @@ void FiguresCard::show_run(const Record& record) {
   header->setMinimumSectionSize(scaled(80));
   for (const int column : {0, model_.columnCount() - 2, model_.columnCount() - 1})
     header->setSectionResizeMode(column, QHeaderView::ResizeToContents);
-  // Words that fill their column would run into the next one's.
-  for (const int column : {model_.columnCount() - 2, model_.columnCount() - 1}) {
-    const int width = header->sectionSize(column);
-    header->setSectionResizeMode(column, QHeaderView::Fixed);
-    header->resizeSection(column, width + 2 * space);
-  }
   const bool scrolls = std::cmp_greater(model_.rowCount(), BarData::most_rows);
   table_->setVerticalScrollBarPolicy(scrolls ? Qt::ScrollBarAlwaysOn : Qt::ScrollBarAlwaysOff);
   table_->setMaximumHeight(scrolls ? lines_when_scrolling * fontMetrics().height() : QWIDGETSIZE_MAX);

@@ -4,6 +4,7 @@
 #include <QApplication>
 
 #include "ui/theme/theme.hpp"
+#include "ui/widgets/spaced_cells.hpp"
 #include "ui/widgets/text.hpp"
 
 namespace gpulab {
@@ -40,7 +41,8 @@ QVariant MeasurementTable::data(const QModelIndex& index, int role) const {
 
 QVariant MeasurementTable::headerData(int section, Qt::Orientation orientation, int role) const {
   if (orientation != Qt::Horizontal) return {};
-  if (role == Qt::DisplayRole) return capitalized(columns_.at(section).title);
+  if (role == Qt::DisplayRole)
+    return capitalized(columns_.at(section).title) + (columns_.at(section).numeric ? cell_gap : "");
   if (role == Qt::ToolTipRole) return tooltip(columns_.at(section).help);
   return role == Qt::TextAlignmentRole ? alignment(section) : QVariant();
 }
