@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 #include <array>
 #include <cmath>
-#include <functional>
 #include <list>
 #include <set>
 
@@ -141,14 +140,15 @@ std::vector<const Run*> pair_runs(const std::vector<Run>& before, const std::vec
     return {before.data()};
   std::vector<const Run*> partners(after.size());
   std::vector<bool> taken(before.size());
-  const auto shared_facts = [shared = shared_parameters(before, after)](const Run& run) mutable {
+  auto shared = shared_parameters(before, after);
+  const auto shared_facts = [&](const Run& run) {
     Facts facts = parameter_facts(run);
     std::erase_if(facts,
                   [&](const auto& fact) { return !shared[run.request.workload].contains(fact.first); });
     return facts;
   };
-  using FactsOf = std::function<Facts(const Run&)>;
-  for (const FactsOf& facts_of : std::array<FactsOf, 3>{run_facts, parameter_facts, shared_facts}) {
+  for (const bool exactly : {true, false}) {
+    const auto facts_of = [&](const Run& run) { return exactly ? run_facts(run) : shared_facts(run); };
     std::map<std::pair<std::string, Facts>, std::list<std::size_t>> waiting;
     for (std::size_t i = 0; i < before.size(); ++i) {
       if (!taken[i]) waiting[{before[i].request.workload, facts_of(before[i])}].push_back(i);

@@ -21,10 +21,6 @@ bool is_time(const std::string& kind) {
   return kind == "launch" || kind == "round_trip";
 }
 
-bool is_bandwidth(const std::string& kind) {
-  return kind == "memory" || kind == "upload" || kind == "download";
-}
-
 bool has_setting(const Run& run, const std::string& key, const std::string& value) {
   return run.parameters.values.contains(key) && to_text(run.parameters.values.at(key)) == value;
 }

@@ -25,7 +25,7 @@ constexpr double slower_than_recorded = 1.2;
 /// them at half rate is known by name.
 double least_share(const std::string& kind) {
   if (kind == "tf32" || kind == "bf16" || kind == "fp16") return 0.35;
-  return kind == "upload" || kind == "download" ? 0.5 : 0.65;
+  return crosses_pcie(kind) ? 0.5 : 0.65;
 }
 
 /// All that the card was seen to do while its ceilings were measured.
@@ -89,8 +89,7 @@ SuiteLine judge_ceiling(const Ceiling& ceiling, const Environment& environment) 
   line.cause = fmt::format("{} of the peak of {}", format_percent(share),
                            rate_text(ceiling.kind, ceiling.value / share));
   if (ceiling.value <= under_load && under_load < 0.99 * gpu.peaks.at(ceiling.kind))
-    line.cause += ceiling.kind == "upload" || ceiling.kind == "download" ? " on the lanes in use"
-                                                                         : " at its lowered clock";
+    line.cause += crosses_pcie(ceiling.kind) ? " on the lanes in use" : " at its lowered clock";
   if (share > 1 && share <= 1 + clock_tolerance) {
     line.cause = fmt::format("{} above the peak of {}, which rests on a nominal clock",
                              format_percent(share - 1), rate_text(ceiling.kind, ceiling.value / share));

@@ -90,8 +90,7 @@ double peak_under_load(const Ceiling& ceiling, const GpuInfo& gpu) {
   double share = 1;
   if (std::ranges::count(arithmetic_kinds, ceiling.kind) > 0 && seen.clock_mhz && gpu.peaks.contains("clock"))
     share = 1e6 * *seen.clock_mhz / gpu.peaks.at("clock");
-  if ((ceiling.kind == "upload" || ceiling.kind == "download") && seen.pcie_lanes > 0 &&
-      gpu.pcie_most_lanes > 0)
+  if (crosses_pcie(ceiling.kind) && seen.pcie_lanes > 0 && gpu.pcie_most_lanes > 0)
     share = 1.0 * seen.pcie_lanes / gpu.pcie_most_lanes;
   return std::min(share, 1.0) * peak;
 }

@@ -23,6 +23,14 @@ void add_limits(GpuInfo& gpu, double highest_clock_hz, unsigned pcie_generation)
 /// The kind of ceiling for its 16-bit tensor cores: "bf16", or before Ampere "fp16".
 std::string sixteen_bit_kind(const GpuInfo& gpu);
 
+inline bool crosses_pcie(const std::string& kind) {
+  return kind == "upload" || kind == "download";
+}
+
+inline bool is_bandwidth(const std::string& kind) {
+  return kind == "memory" || crosses_pcie(kind);
+}
+
 /// The fewest lanes that a soundly built machine gives it, among `cards` cards.
 int fewest_sound_lanes(const GpuInfo& gpu, std::size_t cards);
 

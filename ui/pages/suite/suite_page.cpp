@@ -5,6 +5,7 @@
 #include "compute/analysis/suite.hpp"
 #include "compute/client/record_text.hpp"
 #include "compute/client/recorded.hpp"
+#include "compute/model/cards.hpp"
 
 namespace gpulab {
 
@@ -48,9 +49,7 @@ std::vector<std::vector<ChartData>> peak_charts(const Environment& environment) 
     for (const Ceiling& ceiling : environment.ceilings) {
       const double share = ceiling.device == gpu.device() ? share_of_peak(ceiling, environment) : 0;
       if (share <= 0) continue;
-      const bool moves_data =
-          ceiling.kind == "memory" || ceiling.kind == "upload" || ceiling.kind == "download";
-      cards.at(moves_data ? 1 : 0)
+      cards.at(is_bandwidth(ceiling.kind) ? 1 : 0)
           .rows.push_back({qt(ceiling_name(ceiling.kind)),
                            {{exactly(share), Ink::Gpu, qt(format_percent(share))}},
                            {},
