@@ -22,8 +22,6 @@ struct Product {
 /// For a variant that `uses_openmp`, since each thread finds its own buffers by OpenMP's number.
 class Tiles {
  public:
-  static constexpr std::int64_t side = 256;
-
   Tiles(Execution& execution, const Product& product) : p_(product), workers_(execution.workers()) {
     choose_size();
     p_.attributes.set_scratchpad_mode(dnnl::scratchpad_mode::user);
@@ -75,11 +73,13 @@ class Tiles {
   std::int64_t across() const { return (p_.n - 1) / columns_ + 1; }
   const Width& width_at(std::int64_t panel) const { return widths_[panel + 1 == across() ? 1 : 0]; }
 
+  /// Tall and narrow is fastest: the panel of b stays in the core's cache while rows of a stream past it.
   /// Tiles shrink until Stop can be heard between them, and until each thread has one, or several if they are
   /// long enough to repay more calls. Under 16 rows, reading b sets a tile's time.
   void choose_size() {
-    rows_ = std::min(p_.m, side);
-    columns_ = std::min(p_.n, side * (side / rows_));
+    const std::int64_t tallest = p_.k < 512 ? 256 : 1024;  // With short sums, writing c sets the time.
+    rows_ = std::min(p_.m, tallest);
+    columns_ = std::min(p_.n, 64 * (1024 / rows_));
     while (columns_ > 64 || rows_ > 16) {
       const std::int64_t products = std::max<std::int64_t>(rows_, 16) * columns_ * p_.k;
       const std::int64_t each = down() * across() / workers_.threads();

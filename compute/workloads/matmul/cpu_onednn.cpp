@@ -36,7 +36,7 @@ Kernel with_sgemm(const Sizes& s, const Workers& workers, const float* a, const 
 
 /// Tiles must repay packing b, and be enough for all threads. sgemm can also share out the terms of a sum.
 Kernel product(Execution& execution, const Sizes& s, const float* a, const float* b, float* c) {
-  constexpr std::int64_t side = onednn::Tiles::side;
+  constexpr std::int64_t side = 256;
   if (s.m / side * (s.n / side) < 2 * std::int64_t{execution.workers().threads()} || s.m < 2 * side)
     return with_sgemm(s, execution.workers(), a, b, c);
   return [tiles = onednn::Tiles(execution, {s.m, s.n, s.k, a, b, c})] {
