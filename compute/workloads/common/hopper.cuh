@@ -174,6 +174,15 @@ __device__ inline void wgmma(float (&sums)[64], std::uint64_t a, std::uint64_t b
       : "l"(a), "l"(b), "r"(int{keep}));
 }
 
+/// The same for 64 columns.
+__device__ inline void wgmma(float (&sums)[32], std::uint64_t a, std::uint64_t b, bool keep) {
+  asm volatile(
+      "{ .reg .pred keep; setp.ne.b32 keep, %34, 0; wgmma.mma_async.sync.aligned.m64n64k16.f32.bf16.bf16 "
+      "{" GPULAB_TEN() GPULAB_TEN(1) GPULAB_TEN(2) "%30,%31}, %32, %33, keep, 1, 1, 0, 1; }"
+      : GPULAB_16(0), GPULAB_16(16)
+      : "l"(a), "l"(b), "r"(int{keep}));
+}
+
 /// sums[64, 128] += a[64, 16] b[16, 128], in float16, with a in registers.
 __device__ inline void wgmma(float (&sums)[64], float4 a, std::uint64_t b, bool keep) {
   asm volatile(

@@ -2,6 +2,7 @@
 // gets a result of its own, and those are added up afterwards.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 
 namespace gpulab {
@@ -15,8 +16,10 @@ struct Cut {
     const std::int64_t rounds = (tiles * pieces - 1) / at_once + 1;
     const std::int64_t each = (slices - 1) / pieces + 1;
     const double adding = pieces == 1 ? 0 : 3e-6 + 2e-12 * static_cast<double>(results * pieces);
-    return static_cast<double>(rounds) * (static_cast<double>(each) * seconds_a_slice + seconds_a_tile) +
-           adding;
+    const double working =
+        static_cast<double>(rounds) * (static_cast<double>(each) * seconds_a_slice + seconds_a_tile);
+    // The longer of the two hides most of the other.
+    return std::max(working, seconds_reading) + std::min(working, seconds_reading) / 8 + adding;
   }
 
   /// All but the last have ceil(slices / pieces) slices. None is empty, since fewer would then be faster.
@@ -35,6 +38,8 @@ struct Cut {
   std::int64_t slices;
   std::int64_t results;
   double seconds_a_slice, seconds_a_tile;
+  /// For both factors, once.
+  double seconds_reading = 0;
 };
 
 }  // namespace gpulab

@@ -27,11 +27,11 @@ class alignas(1024) Ring {
     synchronize_cluster();
   }
 
-  /// `fetch(slice, barrier)` must ask for the whole slice.
+  /// `fetch(slice, barrier)` must ask for `bytes` of the slice.
   template <class Fetch>
-  __device__ void fill(unsigned turn, Fetch fetch) {
+  __device__ void fill(unsigned turn, Fetch fetch, int bytes = sizeof(Slice)) {
     free_[turn % Stages].wait_for(turn / Stages + 1);
-    full_[turn % Stages].arrive_expecting(sizeof(Slice));
+    full_[turn % Stages].arrive_expecting(bytes);
     fetch(slices_[turn % Stages], full_[turn % Stages]);
   }
 

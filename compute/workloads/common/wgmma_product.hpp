@@ -37,6 +37,8 @@ struct Product {
   const float* of_columns = nullptr;
   /// Over 1, k is cut into as many pieces. c then holds a Float32 result for each, `rows_of_piece` apart.
   int pieces = 1;
+  /// Whether it comes after another kernel of the same call, and so may start early.
+  bool follows = false;
 
   std::int64_t rows_of_piece() const { return round_up(a.rows, 16); }
 };

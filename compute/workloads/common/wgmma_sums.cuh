@@ -16,9 +16,15 @@ struct Slice {
   Line b[Columns / 64][slice_depth];
 };
 
+/// Only for the widest tiles does sharing b repay a cluster, whose second block can be left without rows.
+constexpr int cluster_blocks(int columns) {
+  return columns == 256 ? 2 : 1;
+}
+
 template <int Columns>
 struct Memory {
-  Ring<Slice<Columns>, Columns == 256 ? 4 : 6, 2> ring;
+  static constexpr int blocks = cluster_blocks(Columns);
+  Ring<Slice<Columns>, (192 << 10) / sizeof(Slice<Columns>), blocks> ring;
   Line results[8][2][16];
 };
 
@@ -35,23 +41,20 @@ struct Output {
   int rows, columns;
 };
 
-// With Fp16Parts, the two groups take turns on the tensor cores, so that one adds while the other multiplies.
-
-__device__ inline void await_turn(int group) {
-  asm volatile("bar.sync %0, 256;" ::"r"(1 + group) : "memory");
-}
-
-__device__ inline void give_turn(int group) {
-  asm volatile("bar.arrive %0, 256;" ::"r"(1 + group) : "memory");
-}
-
-/// A thread's share of a slice of float32, split in its registers. Each row of the slice is scaled by itself.
+/// A thread's share of `Slices` slices of float32, split in its registers. Each row is scaled by itself.
+template <int Slices>
 struct SplitRows {
-  __device__ SplitRows(const Line* lines, int lane) {
-    float4 values[4];  // x and z are of one row, and y and w of the other.
+  /// `lines_of(i)` gives the warp's rows of slice i.
+  template <class LinesOf>
+  __device__ SplitRows(LinesOf lines_of, int lane) {
+    float4 values[4 * Slices];  // x and z are of one row, and y and w of the other.
 #pragma unroll
-    for (int i = 0; i < 4; ++i)
-      values[i] = load_matrices<false>(&lines[lane % 16][(2 * i + lane / 16) ^ lane % 8]);
+    for (int slice = 0; slice < Slices; ++slice) {
+      const Line& line = lines_of(slice)[lane % 16];
+#pragma unroll
+      for (int i = 0; i < 4; ++i)
+        values[4 * slice + i] = load_matrices<false>(&line[(2 * i + lane / 16) ^ lane % 8]);
+    }
 #pragma unroll
     for (int row = 0; row < 2; ++row) {
       float largest = 0;
@@ -62,13 +65,13 @@ struct SplitRows {
       const float power = leading_power(largest, least_largest_of_a);
       weights[row] = power * 0x1p-28F;
 #pragma unroll
-      for (int i = 0; i < 4; ++i) {
+      for (int i = 0; i < 4 * Slices; ++i) {
         const Fp16Parts parts((&values[i].x)[row] * scale_for(power), (&values[i].z)[row] * scale_for(power));
         (&high[i / 2].x)[i % 2 * 2 + row] = word_of(parts.high);
         (&low[i / 2].x)[i % 2 * 2 + row] = word_of(parts.low);
       }
     }
-    // The compiler would otherwise put the work off until the group's turn.
+    // The compiler would otherwise mix the work into the products.
     settle(high);
     settle(low);
   }
@@ -78,7 +81,7 @@ struct SplitRows {
     return __uint_as_float(bits.x | unsigned{bits.y} << 16U);
   }
 
-  float4 high[2], low[2];
+  float4 high[2 * Slices], low[2 * Slices];
   /// What a row's terms are worth, in units of their column's leading power.
   float weights[2];
 };
@@ -140,17 +143,36 @@ class Sums {
     }
   }
 
-  /// Tensor cores round their sums toward zero. So they get one slice's terms at a time, the small ones
-  /// first, and the long sum is left to the float32 units.
+  /// For Fp16Parts. Tensor cores round their sums toward zero. So they get a short run of terms at a time,
+  /// the small ones first, and the long sum is left to the float32 units. In a wide tile a run is two slices
+  /// of a. The first comes with b's left half for the whole run, and the second with its right half.
   __device__ void multiply_exactly(int slices) {
+    constexpr int run = Columns / 128;
     for (float& sum : sums_) sum = 0;
-    // Two at a time, since a copy from one to the other would have to wait for the tensor cores.
-    SplitRows even = split(turn_);
-    SplitRows odd = even;
-    for (int i = 0; i < slices; i += 2) {
-      add_slice(even, odd, i + 1 < slices);
-      if (i + 1 == slices) break;
-      add_slice(odd, even, i + 2 < slices);
+    for (int i = 0; i < slices; i += run) {
+      const SplitRows<run> a([&](int j) { return &shared_.ring.await(turn_ + j).a[16 * warp_]; }, lane_);
+#pragma unroll
+      for (int half = 0; half < run; ++half, ++turn_) {
+        float terms[64];
+        // Waiting once more keeps the compiler from putting the left half's additions among these products.
+        multiply_run(terms, a, half > 0 ? shared_.ring.await(turn_) : shared_.ring.at(turn_));
+        shared_.ring.release(turn_);
+#pragma unroll
+        for (int j = 0; j < 64; ++j) sums_[64 * half + j] += terms[j] * a.weights[j / 2 % 2];
+        settle(sums_);
+      }
+    }
+  }
+
+  /// The same in two levels, so that the error hardly grows with the length of the sums. Only a narrow tile
+  /// has the registers for that.
+  __device__ void multiply_in_two_levels(int slices) {
+    constexpr int between_levels = 16;
+    float totals[Columns / 2] = {};
+    for (int i = 0; i < slices; i += between_levels) {
+      multiply_exactly(min(between_levels, slices - i));
+#pragma unroll
+      for (int j = 0; j < Columns / 2; ++j) sums_[j] = totals[j] += sums_[j];
     }
   }
 
@@ -191,30 +213,20 @@ class Sums {
   }
 
  private:
-  __device__ SplitRows split(unsigned turn) { return {&shared_.ring.await(turn).a[16 * warp_], lane_}; }
-
-  /// While the tensor cores work, it splits the `next` slice, if there are `more`.
-  __device__ void add_slice(const SplitRows& a, SplitRows& next, bool more) {
-    const Slice<Columns>& slice = shared_.ring.at(turn_);
+  template <int Slices>
+  __device__ void multiply_run(float (&terms)[64], const SplitRows<Slices>& a, const Slice<Columns>& with_b) {
+    constexpr int steps = 2 * Slices;
+    begin_products();
 #pragma unroll
-    for (int first = 0; first < Columns; first += 128) {
-      float terms[64];
-      await_turn(warp_ / 4);
-      begin_products();
-#pragma unroll
-      for (int step = 0; step < 6; ++step)  // Steps 0 and 1 of b are its high parts.
-        wgmma(terms, (step < 2 ? a.low : a.high)[step % 2], right_factor(slice, first / 64, step % 4),
-              step > 0);
-      group_products();
-      give_turn(1 - warp_ / 4);
-      if (first + 128 == Columns) next = split(more ? turn_ + 1 : turn_);
-      finish_products_but<0>();
-      settle(terms);
-      if (first + 128 == Columns) shared_.ring.release(turn_);
-#pragma unroll
-      for (int j = 0; j < 64; ++j) sums_[first / 2 + j] += terms[j] * a.weights[j / 2 % 2];
+    for (int i = 0; i < 3 * steps; ++i) {
+      const int step = i % steps;
+      const bool low_a = i < steps, low_b = i / steps == 1;
+      wgmma(terms, (low_a ? a.low : a.high)[step],
+            right_factor(with_b, step / 2 * 2, step % 2 + (low_b ? 2 : 0)), i > 0);
     }
-    ++turn_;
+    group_products();
+    finish_products_but<0>();
+    settle(terms);
   }
 
   __device__ void queue(const Slice<Columns>& with_a, const Slice<Columns>& with_b, bool keep) {

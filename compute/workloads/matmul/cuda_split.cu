@@ -1,12 +1,13 @@
 // The matrix product with float32's accuracy, on Hopper's float16 tensor cores.
 // A float is the sum of two float16 parts, a high one and a low one, to 22 bits or more. So a b =
 // low(a) high(b) + high(a) low(b) + high(a) high(b), less a term too small to matter. float16 has little
-// range, so each column of b, and each 32 values along a row of a, are first scaled by a power of two. b is
-// split here, and a in the product's registers. All this is in the time. The product's kernel is in
+// range, so each column of b, and each 32 or 64 values along a row of a, are first scaled by a power of two.
+// b is split here, and a in the product's registers. All this is in the time. The product's kernel is in
 // "compute/workloads/common/wgmma_product.cu".
 
 #include <cuda/atomic>
 #include <utility>
+#include "compute/workloads/common/dependent_launch.cuh"
 #include "compute/workloads/common/parts.cuh"
 #include "compute/workloads/common/split.hpp"
 #include "compute/workloads/matmul/on_hopper.cuh"
@@ -37,6 +38,12 @@ struct Columns {
   unsigned* blocks_done;
 };
 
+/// Unlike a memset, this lets the next kernel start early.
+__global__ void clear(float* values, std::int64_t count) {
+  let_next_kernel_start();
+  if (global_thread() < count) values[global_thread()] = 0;
+}
+
 /// A block takes 64 rows of a strip of 128 columns. With `Finds` it raises the columns' powers to its own,
 /// and with `Splits` it writes the parts. To do both, it waits for the strip's other blocks, which must all
 /// fit the GPU.
@@ -45,8 +52,12 @@ __global__ void __launch_bounds__(block_threads, 4) split_columns(Columns c) {
   constexpr int warps = block_threads / 32;
   __shared__ float4 by_warp[warps][32];
   __shared__ unsigned number;
-  // Numbered as they begin, so that none waits for a strip that has no room.
-  if (threadIdx.x == 0) number = Finds && Splits ? atomicAdd(c.blocks_begun, 1) : blockIdx.x;
+  await_previous_kernel();
+  let_next_kernel_start();
+  // Numbered as they begin, so that none waits for a strip that has no room. A second pass starts from the
+  // end, which is still in L2.
+  if (threadIdx.x == 0)
+    number = Finds && Splits ? atomicAdd(c.blocks_begun, 1) : Finds ? blockIdx.x : gridDim.x - 1 - blockIdx.x;
   __syncthreads();
   const unsigned down = (c.k - 1) / rows_a_block + 1;
   const unsigned strip = number / down;
@@ -106,6 +117,10 @@ Kernel cuda_split(Execution& execution) {
   if (s.dtype != DType::Float32)
     throw Unsupported("it declines bfloat16, which needs no splitting: see cuda/wgmma");
   require_long_sums(s.k);
+  if (std::min(s.m, s.n) <= 16)
+    throw Unsupported(
+        "it declines results of 16 rows or columns or fewer, for which cuBLAS adds float32 in a tree, which "
+        "is more exact than its parts");
 
   require_range_of_parts(s, execution.host_input("a").data<float>(), execution.host_input("b").data<float>());
   const int k = static_cast<int>(s.k), padded_k = static_cast<int>(round_up(s.k, run_of_parts));
@@ -120,13 +135,15 @@ Kernel cuda_split(Execution& execution) {
       execution.input<float>("b"), k, n, parts, padded_k, pitch, powers, counts, counts + 1};
   Steps steps(execution);
   const hopper::Matrix a = steps.factor<float, float>("a", s.m, s.k);
-  steps.add([=, fits = std::cmp_less_equal(down, gpu_of(execution).multiprocessors),
-             stream = stream_of(execution)] {
-    cuda::check(cudaMemsetAsync(powers, 0, zeros * sizeof(float), stream));
-    if (fits) return split_columns<true, true><<<strips * down, block_threads, 0, stream>>>(columns);
-    split_columns<true, false><<<strips * down, block_threads, 0, stream>>>(columns);
-    split_columns<false, true><<<strips * down, block_threads, 0, stream>>>(columns);
-  });
+  cudaStream_t stream = stream_of(execution);
+  steps.add([=] { clear<<<blocks_for(zeros, block_threads), block_threads, 0, stream>>>(powers, zeros); });
+  const cudaLaunchConfig_t launch{dim3(strips * down), dim3(block_threads), 0, stream, nullptr, 0};
+  if (std::cmp_less_equal(down, gpu_of(execution).multiprocessors)) {
+    steps.add(dependent_launch(split_columns<true, true>, launch, columns));
+  } else {
+    steps.add(dependent_launch(split_columns<true, false>, launch, columns));
+    steps.add(dependent_launch(split_columns<false, true>, launch, columns));
+  }
   return steps.finish<float>(
       {hopper::Form::Fp16Parts, hopper::Form::Float32, a, {parts, depth, n, pitch}, {}, powers});
 }

@@ -74,6 +74,7 @@ class Steps {
  private:
   void multiply(hopper::Product product, const hopper::Matrix& c) {
     product.c = c;
+    product.follows = !steps_.empty();
     add(hopper::prepare(product, gpu_of(execution_), stream_of(execution_)));
   }
 

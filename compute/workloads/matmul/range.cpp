@@ -46,7 +46,7 @@ std::vector<Line> sample_lines(const float* matrix, std::int64_t count, std::int
 
 void require_range_of_parts(const Sizes& s, const float* a, const float* b) {
   const Scaling of_b{.run = s.k, .least = least_largest_of_b};
-  const Scaling of_a{.run = run_of_parts, .least = least_largest_of_a};
+  const Scaling of_a{.run = longest_scaled_run, .least = least_largest_of_a};
   const std::vector<Line> columns = sample_lines(b, s.n, 1, s.k, s.n, of_b);
   for (const Line& row : sample_lines(a, s.m, s.k, s.k, 1, of_a)) {
     // The sums are kept as if each column's largest value were between 1 and 2.

@@ -98,6 +98,7 @@ class CpuCourseWorkloadsTest : public QObject {
                                            {"70001", "255", "301", 1},
                                            {"4001", "3001", "301", 1},
                                            {"1001", "833", "301", 3},
+                                           {"2051", "577", "515", 3},
                                            {"2049", "256", "7", 3},
                                            {"513", "513", "17001", 2}}) {
       Request request = once_on(cpu_device, "matmul", {{"m", m}, {"n", n}, {"k", k}});
@@ -123,7 +124,8 @@ class LargeCourseWorkloadsTest : public DeviceSuite {
              {"matmul", {{"m", "1500"}, {"n", "1001"}, {"k", "1003"}, {"dtype", "bfloat16"}}},
              {"stencil", {{"height", "2100"}, {"width", "1100"}, {"steps", "500"}}},
              {"stencil", {{"height", "2100"}, {"width", "1101"}, {"steps", "500"}}},
-             {"transpose", {{"rows", "2064"}, {"columns", "2051"}}}}) {
+             {"transpose", {{"rows", "2064"}, {"columns", "2051"}}},
+             {"transpose", {{"rows", "2051"}, {"columns", "2064"}}}}) {
       Request request = once_on(device(), workload, settings);
       if (!on_gpu() && workload == "stencil") request.variants = {"cpu/tuned"};
       const DirectRun result = run_directly(request);
@@ -151,18 +153,25 @@ class LongCourseWorkloadsTest : public DeviceSuite {
   using DeviceSuite::DeviceSuite;
 
  private slots:
-  void products_in_pieces_and_in_tiles_of_either_width() {
+  void products_in_pieces_and_in_tiles_of_each_width() {
     for (const char* dtype : {"float32", "bfloat16"}) {
-      for (const auto& [m, n, k] :
-           {std::tuple{"70", "45", "20011"}, {"300", "264", "4096"}, {"2000", "2041", "136"}}) {
+      for (const auto& [m, n, k] : {std::tuple{"70", "45", "20011"},
+                                    {"300", "264", "4096"},
+                                    {"2000", "2041", "136"},
+                                    {"2100", "2041", "290"},
+                                    {"1000", "1024", "8200"},
+                                    {"19", "8200", "1000"},
+                                    {"1000", "1001", "70"}}) {
         Request request = once_on(device(), "matmul", {{"m", m}, {"n", n}, {"k", k}, {"dtype", dtype}});
         request.variants = {"cuda/tuned", "cuda/wgmma", "cuda/split"};
         COMPARE_TEXT(faults_of(run_directly(request)), "");
       }
     }
-    Request network = once_on(device(), "mlp", {{"batch", "2001"}, {"widths", "70,1900,1901,3000,5"}});
-    network.variants = {"cuda/tuned", "cuda/split"};
-    COMPARE_TEXT(faults_of(run_directly(network)), "");
+    for (const char* batch : {"2001", "37"}) {
+      Request network = once_on(device(), "mlp", {{"batch", batch}, {"widths", "70,1900,1901,3000,5"}});
+      network.variants = {"cuda/tuned", "cuda/split"};
+      COMPARE_TEXT(faults_of(run_directly(network)), "");
+    }
   }
 
   void past_two_to_the_31() {

@@ -34,11 +34,17 @@ class SplitTest : public DeviceSuite {
     QTest::newRow("the shortest sums") << Shape{300, 64} << Shape{64, 300};
     QTest::newRow("odd sizes") << Shape{257, 1001} << Shape{1001, 515};
     QTest::newRow("long sums") << Shape{1024, 8192} << Shape{8192, 1024};
-    QTest::newRow("thin") << Shape{16, 1024} << Shape{1024, 16};
+    QTest::newRow("thin") << Shape{17, 1024} << Shape{1024, 17};
     QTest::newRow("long sums in pieces") << Shape{64, 65536} << Shape{65536, 64};
     QTest::newRow("a few pieces") << Shape{500, 4096} << Shape{4096, 501};
-    QTest::newRow("one row") << Shape{1, 4096} << Shape{4096, 1024};
-    QTest::newRow("one column") << Shape{1024, 4096} << Shape{4096, 1};
+    QTest::newRow("the fewest rows") << Shape{17, 4096} << Shape{4096, 1024};
+    QTest::newRow("the fewest columns") << Shape{1024, 4096} << Shape{4096, 17};
+    QTest::newRow("few rows, and sums in one piece") << Shape{17, 2048} << Shape{2048, 16384};
+    QTest::newRow("the shortest sums in wide tiles") << Shape{2048, 256} << Shape{256, 2048};
+    QTest::newRow("sums that cuBLAS cuts short") << Shape{130, 4096} << Shape{4096, 1024};
+    QTest::newRow("the same in a larger result") << Shape{1024, 4096} << Shape{4096, 1030};
+    QTest::newRow("one filter") << Shape{4, 40, 40, 128} << Shape{3, 3, 128, 1};
+    QTest::newRow("one pixel") << Shape{1, 1, 1, 4096} << Shape{1, 1, 4096, 1024};
     QTest::newRow("few taps") << Shape{4, 40, 40, 4} << Shape{4, 4, 4, 16};
     QTest::newRow("the classic layer") << Shape{4, 50, 50, 3} << Shape{7, 7, 3, 32};
     QTest::newRow("64 channels") << Shape{2, 28, 28, 64} << Shape{3, 3, 64, 64};
@@ -76,7 +82,9 @@ class SplitTest : public DeviceSuite {
 
   void what_it_cannot_keep_is_declined() {
     for (auto [request, why] : {std::pair{once_on(device(), "conv2d", {{"kernel", "3"}}), "these have 27"},
-                                {once_on(device(), "matmul", {{"k", "63"}}), "these have 63"}}) {
+                                {once_on(device(), "matmul", {{"k", "63"}}), "these have 63"},
+                                {once_on(device(), "matmul", {{"m", "16"}}), "16 rows or columns"},
+                                {once_on(device(), "matmul", {{"n", "1"}}), "16 rows or columns"}}) {
       request.variants = {"cuda/split"};
       const Measurement m = run_directly(request).of("cuda/split");
       QCOMPARE(m.status, Status::Unsupported);
