@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 #include <set>
+#include "compute/analysis/table.hpp"
 #include "compute/core/text.hpp"
 
 namespace gpulab {
@@ -9,6 +10,7 @@ namespace {
 
 constexpr double noisy_interval = 0.05;
 constexpr double slow_first_call = 3;
+constexpr double slow_route = 1.5;
 
 using Lines = std::vector<Reason>;
 
@@ -95,12 +97,28 @@ void advise_on_gpu(const Run& run, const Measurement& gpu, const Environment& en
   }
 }
 
+void advise_on_routes(const Run& run, Lines& lines) {
+  std::vector<const Measurement*> routes;
+  for (const auto& m : run.measurements) {
+    if (m.on_gpu() && earns_speedup(run, m)) routes.push_back(&m);
+  }
+  if (routes.empty()) return;
+  const auto [fastest, slowest] =
+      std::ranges::minmax(routes, {}, [](const Measurement* m) { return m->kernel->median; });
+  const Interval ratio = speedup(*slowest->kernel, *fastest->kernel);
+  if (fastest->device != slowest->device || ratio.low < slow_route) return;
+  lines.push_back({"The way of copying sets the time",
+                   fmt::format("Over the same link, {} took {} as long as {}.", run.label(*slowest),
+                               format_ratio(ratio.median), run.label(*fastest))});
+}
+
 }  // namespace
 
 std::vector<Reason> reasons(const Run& run, const Environment& environment) {
   Lines lines;
   const Contenders sides = contenders(run);
   advise_on_conditions(run, environment, lines);
+  if (run.is_transfer) advise_on_routes(run, lines);
   if (is_timed(sides.gpu)) advise_on_gpu(run, *sides.gpu, environment, lines);
   if (!is_timed(sides.gpu) && is_timed(sides.cpu) && is_timed(sides.serial) &&
       speedup(*sides.serial->kernel, *sides.cpu->kernel).low > 1)

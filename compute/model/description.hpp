@@ -76,7 +76,7 @@ struct FormRow {
   std::vector<std::string> keys;
   /// For several keys, what each is called beneath its field.
   std::vector<std::string> parts{};
-  /// The input whose size in bytes stands beside the label.
+  /// The input whose size in bytes stands beside the label, or several, as in "a+b".
   std::string input{};
   /// It is folded away, under "More settings".
   bool rare = false;

@@ -82,6 +82,13 @@ class WorkloadWindowTest : public DeviceSuite {
     }
   }
 
+  void the_size_of_a_product_counts_both_factors() {
+    const WindowDriver driver;
+    prepare(driver, "matmul");
+    driver.type("n", "768");
+    AWAIT_TEXT(driver.text("a+b_size"), "1.00 MiB");
+  }
+
   void a_recording_explains_a_known_limit_and_names_the_size_of_its_times() {
     WindowDriver driver;
     driver.window.open({":/recorded/h100/sweep-scan.json"});

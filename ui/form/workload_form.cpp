@@ -127,8 +127,12 @@ void WorkloadForm::show_value(ParameterField& field, const std::string& text) {
 
 void WorkloadForm::show_plan(const Plan& plan) {
   const Settings settings = draft_.request().settings;
-  for (const auto& [input, label] : sizes_)
-    label->setText(plan.input_bytes.contains(input) ? qt(format_bytes(plan.input_bytes.at(input))) : "");
+  for (const auto& [inputs, label] : sizes_) {
+    double bytes = 0;
+    for (const std::string& input : split(inputs, "+"))
+      bytes += plan.input_bytes.contains(input) ? plan.input_bytes.at(input) : 0;
+    label->setText(bytes > 0 ? qt(format_bytes(bytes)) : "");
+  }
   for (ParameterField* field : fields_) {
     const std::string& key = field->parameter().key;
     const bool derived = plan.derived.contains(key);

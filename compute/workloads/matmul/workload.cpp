@@ -98,7 +98,7 @@ class Matmul final : public Workload {
         .outputs = {{"c"}},
         .sweep = "m=2^2..2^16",
         .teaches = "Coalescing, tiles in shared memory, and tiles in registers, one step at a time.",
-        .form = {{"Matrices", {"m", "n", "k"}, {"m", "n", "k"}, "a"},
+        .form = {{"Matrices", {"m", "n", "k"}, {"m", "n", "k"}, "a+b"},
                  {"Element type", {"dtype"}},
                  rarely({"Random seed", {"seed"}})}};
   }

@@ -42,6 +42,15 @@ class AdviceTest : public QObject {
     VERIFY_CONTAINS(said(), "75% of the GPU's end-to-end time goes to transfers");
   }
 
+  void one_route_of_a_transfer_is_slow() {
+    run_.measurements.push_back(timed("cuda/row-by-row", 40e-3, 40e-3));
+    COMPARE_TEXT(said(), "");
+    run_.is_transfer = true;
+    COMPARE_TEXT(said(), "Over the same link, cuda/row-by-row took 40.0× as long as cuda/tuned.");
+    run_.measurements.back() = timed("cuda/row-by-row", 1.4e-3, 1.4e-3);
+    COMPARE_TEXT(said(), "");
+  }
+
   void launch_cost_dominates() {
     gpu().launches->empty_kernel = 0.6e-3;
     VERIFY_CONTAINS(said(), "A kernel that does nothing takes 600 µs, and cuda/tuned takes 1.00 ms");
