@@ -70,7 +70,7 @@ CASES = [
     Case("transfer", "", "cuda/staged,cuda/pinned", "shape=2^26"),
     Case("matmul", "cuda/tuned,cuda/split", "cpu/onednn,cuda/mma", shapes=PRODUCTS),
     Case("matmul", "cuda/wgmma", "cuda/mma", "dtype=bfloat16", PRODUCTS),
-    Case("transpose", "cuda/tuned", "cpu/tuned", shapes=["rows=8191 columns=8193", "rows=2^20 columns=64"]),
+    Case("transpose", "cuda/tuned", "cpu/tuned", shapes=["rows=8193 columns=8191", "rows=2^20 columns=64"]),
     Case("histogram", "cuda/tuned", "cpu/tuned,cuda/cub", shapes=["fill=one-value"]),
     Case("scan", "cuda/tuned", "cpu/tuned,cuda/cub", shapes=["n=100000007"]),
     Case("stencil", "cuda/tuned", "cpu/tuned", shapes=["height=8191 width=8193"]),

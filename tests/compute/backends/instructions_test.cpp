@@ -232,7 +232,7 @@ class FidelityTest : public DeviceSuite {
         {"reduce", {{"n", "70001"}, {"fill", "normal"}}},
         // With longer sums, a card's tuned step cuts so small a product along k, and the simulator does not.
         {"matmul", {{"m", "130"}, {"n", "132"}, {"k", "20"}}},
-        {"transpose", {{"rows", "132"}, {"columns", "200"}}},
+        {"transpose", {{"rows", "136"}, {"columns", "200"}}},
         {"histogram", {{"n", "70001"}}},
         {"scan", {{"n", "8001"}}},
         {"stencil", {{"height", "140"}, {"steps", "11"}}}};

@@ -47,7 +47,7 @@ const std::map<std::string, Settings>& small_for_simulator() {
       {"reduce", {{"n", "2^17"}}},
       {"axpy", {{"n", "2^16"}}},
       {"matmul", {{"m", "260"}, {"n", "132"}, {"k", "48"}}},
-      {"transpose", {{"rows", "132"}, {"columns", "200"}}},
+      {"transpose", {{"rows", "136"}, {"columns", "200"}}},
       {"histogram", {{"n", "200003"}}},
       {"scan", {{"n", "70001"}}},
       {"stencil", {{"height", "410"}, {"width", "452"}, {"steps", "11"}}},
