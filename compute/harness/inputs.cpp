@@ -49,8 +49,9 @@ TensorSpec resolve_matrix(Problem& problem, const std::string& name, const char*
     const Shape& shape = files.at(name).shape;
     const bool picture = shape.size() == 4 && shape[0] == 1 && shape[3] == 3;
     if (!picture && shape.size() != 2)
-      throw InputError(fmt::format("{}: its file is {}; use a matrix or one picture", name, to_string(shape)),
-                       name);
+      throw InputError(
+          fmt::format("{}: its file has the shape [{}]; use a matrix or one picture", name, to_string(shape)),
+          name);
     if (std::ranges::max(shape) > longest_matrix_side)
       throw InputError(fmt::format("{}: its file is {}, and a side can have {}", name, to_string(shape),
                                    format_count(longest_matrix_side)),

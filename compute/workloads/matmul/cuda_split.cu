@@ -119,8 +119,7 @@ Kernel cuda_split(Execution& execution) {
   require_long_sums(s.k);
   if (std::min(s.m, s.n) <= 16)
     throw Unsupported(
-        "it declines results of 16 rows or columns or fewer, for which cuBLAS adds float32 in a tree, which "
-        "is more exact than its parts");
+        "it declines results with 16 rows or columns or fewer, where cuda/cublas can be over twice as exact");
 
   require_range_of_parts(s, execution.host_input("a").data<float>(), execution.host_input("b").data<float>());
   const int k = static_cast<int>(s.k), padded_k = static_cast<int>(round_up(s.k, run_of_parts));

@@ -42,9 +42,10 @@ JitBinding make_jit_binding(const Problem& problem) {
 void follow_files(Problem& problem, const Settings& chosen, const TensorSpecs& files) {
   for (const auto& [name, file] : files) {
     if (file.shape.size() != 2 || std::ranges::max(file.shape) > longest_matrix_side) {
-      throw InputError(fmt::format("{}: its file is {}; use a matrix with sides of up to {}", name,
-                                   to_string(file.shape), format_count(longest_matrix_side)),
-                       name);
+      throw InputError(
+          fmt::format("{}: its file has the shape [{}]; use a matrix of two dimensions, each up to {}", name,
+                      to_string(file.shape), format_count(longest_matrix_side)),
+          name);
     }
     problem.follow_file(name == "a" ? "m" : "k", file.shape[0], chosen);
     problem.follow_file(name == "a" ? "k" : "n", file.shape[1], chosen);
@@ -107,8 +108,7 @@ class Matmul final : public Workload {
     return {
         step(1, {"cpu/simple", GPULAB_CPU_CODE(cpu_simple), "Three loops on one thread.", Precision::Full,
                  true}),
-        {"cpu/onednn", GPULAB_ONEDNN_CODE(cpu_onednn),
-         "The library that PyTorch calls on a CPU, on every core."},
+        {"cpu/onednn", GPULAB_ONEDNN_CODE(cpu_onednn), "A widely used library for CPUs, on every core."},
         step(1,
              {"cuda/naive", GPULAB_KERNEL_FILE("naive"), "An element a thread, with a warp down a column."}),
         step(2, {"cuda/coalesced", GPULAB_KERNEL_FILE("coalesced"),
@@ -178,17 +178,8 @@ class Matmul final : public Workload {
     Reference reference{Tensor({DType::Float64, {count, s.n}}), 1,
                         std::vector<std::int64_t>(rows.size() * s.n), std::vector<double>(count * s.n)};
     workers.for_blocks(count, 1, [&](std::int64_t row, std::int64_t /*end*/) {
-      double* sums = reference.values.data<double>() + row * s.n;
-      double* sizes = &reference.weights[row * s.n];
-      std::fill_n(sums, s.n, 0);
-      for (std::int64_t i = 0; i < s.k; ++i) {
-        const double factor = a.data<float>()[(rows.empty() ? row : rows[row]) * s.k + i];
-        const float* terms = b.data<float>() + i * s.n;
-        for (std::int64_t j = 0; j < s.n; ++j) {
-          sums[j] += factor * terms[j];
-          sizes[j] += std::abs(factor * terms[j]);
-        }
-      }
+      exact_row(s, a.data<float>() + (rows.empty() ? row : rows[row]) * s.k, b.data<float>(),
+                reference.values.data<double>() + row * s.n, &reference.weights[row * s.n]);
       for (std::int64_t j = 0; j < s.n && !rows.empty(); ++j)
         reference.rows[row * s.n + j] = rows[row] * s.n + j;
     });
@@ -218,6 +209,30 @@ class Matmul final : public Workload {
   static double summing(const Sizes& s) {
     const auto k = static_cast<double>(s.k);
     return std::min(k + 2, 32 + 4 * std::sqrt(k)) * unit_roundoff(DType::Float32);
+  }
+
+  /// A row of c, and its weights: the sums of the terms' sizes. Nearly equal terms all round the same way, so
+  /// a weight grows by twice the largest share that a running float32 total of them has lost on the way.
+  static void exact_row(const Sizes& s, const float* a, const float* b, double* sums, double* sizes) {
+    std::vector<float> totals(s.n);
+    std::vector<double> lost(s.n);
+    std::fill_n(sums, s.n, 0);
+    for (std::int64_t i = 0; i < s.k; ++i) {
+      for (std::int64_t j = 0; j < s.n; ++j) {
+        const double term = double{a[i]} * b[i * s.n + j];
+        sums[j] += term;
+        sizes[j] += std::abs(term);
+        totals[j] = static_cast<float>(totals[j] + term);
+      }
+      if (i % 64 != 63 && i + 1 < s.k) continue;
+      // More than a rounding a term is an underflow or an overflow.
+      const double most = static_cast<double>(i + 1) * unit_roundoff(DType::Float32);
+      for (std::int64_t j = 0; j < s.n; ++j) {
+        if (const double share = std::abs(totals[j] - sums[j]) / sizes[j]; share <= most)
+          lost[j] = std::max(lost[j], share);
+      }
+    }
+    for (std::int64_t j = 0; j < s.n; ++j) sizes[j] *= 1 + 2 * lost[j] / summing(s);
   }
 };
 

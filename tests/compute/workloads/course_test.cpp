@@ -44,6 +44,17 @@ class CourseWorkloadsTest : public DeviceSuite {
                   counts);
   }
 
+  void equal_terms_that_all_round_one_way_are_not_wrong() {
+    for (const std::int64_t k : {1024, 5000}) {
+      Tensor a({DType::Float32, {17, k}});
+      Tensor b({DType::Float32, {k, 17}});
+      for (Tensor* factor : {&a, &b}) std::fill_n(factor->data<float>(), 17 * k, 0.1F);
+      Request request = once_on(device(), "matmul", {});
+      if (device().is_simulator()) request.variants = {"cuda/coalesced"};
+      COMPARE_TEXT(faults_of(run_directly(request, {{"a", a}, {"b", b}})), "");
+    }
+  }
+
   void a_picture_is_transposed_as_its_brightness() {
     verify_answer("transpose", {}, {{"x", tensor_of<std::uint8_t>({1, 1, 2, 3}, {255, 255, 255, 0, 0, 0})}},
                   tensor_of<float>({2, 1}, {1, 0}));
