@@ -57,7 +57,7 @@ class Transpose final : public Workload {
   MakeJitBinding jit_binding() const override { return make_jit_binding; }
   std::vector<Settings> test_cases(const Parameters& parameters) const override {
     return sized_test_cases(parameters, {}, {"rows", "columns"},
-                            {{67, 131}, {1, 1}, {200, 3}, {136, 132}, {1021, 517}});
+                            {{67, 131}, {1, 1}, {200, 3}, {132, 68}, {1021, 517}, {136, 132}});
   }
 
   Problem resolve(Parameters parameters, const Settings& chosen, const TensorSpecs& files) const override {
