@@ -107,7 +107,7 @@ __global__ void __cluster_dims__(2, 1, 1) __launch_bounds__(384, 1)
   run_pipeline(work);
 }
 
-/// Clusters of one would be placed differently, and be up to a third slower.
+/// As clusters of one, these would be up to a third slower.
 template <class AnyWork>
 __global__ void __launch_bounds__(384, 1) multiply_in_blocks(const __grid_constant__ AnyWork work) {
   work.prefetch_maps();

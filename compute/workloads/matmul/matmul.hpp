@@ -18,6 +18,18 @@ struct Sizes {
   DType dtype;
 };
 
+/// What a block of kernels/tuned.cu makes of c. A thin c would leave most of a square tile empty.
+struct TunedTile {
+  explicit TunedTile(const Sizes& s) {
+    if (s.dtype != DType::Float32 || std::min(s.m, s.n) > 64) return;
+    (s.m <= s.n ? rows : columns) = std::min(s.m, s.n) <= 32 ? 32 : 64;
+  }
+
+  bool is_thin() const { return rows != columns; }
+
+  int rows = 128, columns = 128;
+};
+
 /// GPU memory that one product after another can use.
 struct Workspace {
   float* data = nullptr;

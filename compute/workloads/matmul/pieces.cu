@@ -42,11 +42,12 @@ Kernel adding_up(const Execution& execution, const Pieces& pieces, const Sizes& 
 Kernel tuned_in_pieces(Execution& execution, const Launcher& launch, const void* a, const void* b, void* c,
                        const Sizes& s, Workspace& workspace) {
   Dimensions grid = launch.grid_for(s.m, s.n);
+  const TunedTile tile(s);
   const Cut cut{.tiles = volume(grid),
-                .at_once = 2 * gpu_of(execution).multiprocessors,
-                .slices = blocks_for(s.k, 8),
+                .at_once = (tile.is_thin() ? 3 : 2) * gpu_of(execution).multiprocessors,
+                .slices = blocks_for(s.k, tile.is_thin() ? 16 : 8),
                 .results = s.m * s.n,
-                .seconds_a_slice = 1.3e-6,
+                .seconds_a_slice = std::min(tile.rows, tile.columns) == 64 ? 2.2e-6 : 1.3e-6,
                 .seconds_a_tile = 4e-6};
   const int pieces = cut.best_pieces();
   if (pieces == 1) return [=] { launch(grid, a, b, c, s.m, s.n, s.k); };

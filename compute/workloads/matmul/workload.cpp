@@ -14,6 +14,7 @@ namespace {
 
 // The reference takes about a second over as many multiply-adds.
 constexpr double affordable_products = 1.2e9;
+constexpr std::int64_t block_columns = 4096;
 
 /// With a `workspace`, the kernel is the tuned one, which can work in pieces.
 Kernel bind_kernel(Execution& execution, const Launcher& launch, const void* a, const void* b, void* c,
@@ -25,14 +26,20 @@ Kernel bind_kernel(Execution& execution, const Launcher& launch, const void* a, 
   return [=, grid = launch.grid_for(s.m, s.n)] { launch(grid, a, b, c, s.m, s.n, s.k); };
 }
 
+std::vector<std::string> macros_for(const TunedTile& tile) {
+  if (!tile.is_thin()) return {};
+  return {fmt::format("THIN_ROWS={}", tile.rows), fmt::format("THIN_COLS={}", tile.columns)};
+}
+
 template <bool Tuned>
 JitBinding binding_of(const Problem& problem) {
-  return {"matmul", Sizes(problem).dtype, [s = Sizes(problem)](Execution& execution, const Launcher& launch) {
-            Workspace workspace;
-            return bind_kernel(execution, launch, execution.input<std::byte>("a"),
-                               execution.input<std::byte>("b"), execution.output<std::byte>("c"), s,
-                               Tuned ? &workspace : nullptr);
-          }};
+  const Sizes s(problem);
+  const auto bind = [s](Execution& execution, const Launcher& launch) {
+    Workspace workspace;
+    return bind_kernel(execution, launch, execution.input<std::byte>("a"), execution.input<std::byte>("b"),
+                       execution.output<std::byte>("c"), s, Tuned ? &workspace : nullptr);
+  };
+  return {"matmul", s.dtype, bind, Tuned ? macros_for(TunedTile(s)) : std::vector<std::string>()};
 }
 
 JitBinding make_jit_binding(const Problem& problem) {
@@ -68,12 +75,14 @@ Kernel product_by(const char* step, Execution& execution, const float* a, const 
   const auto bind = [&](Execution& /*execution*/, const Launcher& launch) {
     return bind_kernel(execution, launch, a, b, c, s, workspace);
   };
-  return prepare_step(execution,
-                      {.folder = "matmul",
-                       .dtype = DType::Float32,
-                       .bind = bind,
-                       .sizes = Parameters{{{"m", s.m}, {"n", s.n}, {"k", s.k}}}},
-                      built_in_kernels, step);
+  return prepare_step(
+      execution,
+      {.folder = "matmul",
+       .dtype = DType::Float32,
+       .bind = bind,
+       .defines = workspace != nullptr ? macros_for(TunedTile(s)) : std::vector<std::string>(),
+       .sizes = Parameters{{{"m", s.m}, {"n", s.n}, {"k", s.k}}}},
+      built_in_kernels, step);
 }
 
 class Matmul final : public Workload {
@@ -177,10 +186,14 @@ class Matmul final : public Workload {
     const Tensor b = converted(inputs.at("b"), {DType::Float32, {s.k, s.n}}, workers);
     Reference reference{Tensor({DType::Float64, {count, s.n}}), 1,
                         std::vector<std::int64_t>(rows.size() * s.n), std::vector<double>(count * s.n)};
-    workers.for_blocks(count, 1, [&](std::int64_t row, std::int64_t /*end*/) {
-      exact_row(s, a.data<float>() + (rows.empty() ? row : rows[row]) * s.k, b.data<float>(),
-                reference.values.data<double>() + row * s.n, &reference.weights[row * s.n]);
-      for (std::int64_t j = 0; j < s.n && !rows.empty(); ++j)
+    const std::int64_t across = (s.n - 1) / block_columns + 1;
+    workers.for_blocks(count * across, 1, [&](std::int64_t block, std::int64_t /*end*/) {
+      const std::int64_t row = block / across;
+      const std::int64_t left = block % across * block_columns;
+      const std::int64_t columns = std::min(block_columns, s.n - left);
+      exact_sums(s, a.data<float>() + (rows.empty() ? row : rows[row]) * s.k, b.data<float>() + left, columns,
+                 reference.values.data<double>() + row * s.n + left, &reference.weights[row * s.n + left]);
+      for (std::int64_t j = left; j < left + columns && !rows.empty(); ++j)
         reference.rows[row * s.n + j] = rows[row] * s.n + j;
     });
     // A bfloat16 result is rounded once more, by a share of itself.
@@ -211,14 +224,16 @@ class Matmul final : public Workload {
     return std::min(k + 2, 32 + 4 * std::sqrt(k)) * unit_roundoff(DType::Float32);
   }
 
-  /// A row of c, and its weights: the sums of the terms' sizes. Nearly equal terms all round the same way, so
-  /// a weight grows by twice the largest share that a running float32 total of them has lost on the way.
-  static void exact_row(const Sizes& s, const float* a, const float* b, double* sums, double* sizes) {
-    std::vector<float> totals(s.n);
-    std::vector<double> lost(s.n);
-    std::fill_n(sums, s.n, 0);
+  /// Part of a row of c, and its weights: the sums of the terms' sizes. Nearly equal terms all round the same
+  /// way, so a weight grows by twice the largest share that a running float32 total of them has lost on the
+  /// way.
+  static void exact_sums(const Sizes& s, const float* a, const float* b, std::int64_t columns, double* sums,
+                         double* sizes) {
+    std::vector<float> totals(columns);
+    std::vector<double> lost(columns);
+    std::fill_n(sums, columns, 0);
     for (std::int64_t i = 0; i < s.k; ++i) {
-      for (std::int64_t j = 0; j < s.n; ++j) {
+      for (std::int64_t j = 0; j < columns; ++j) {
         const double term = double{a[i]} * b[i * s.n + j];
         sums[j] += term;
         sizes[j] += std::abs(term);
@@ -227,12 +242,12 @@ class Matmul final : public Workload {
       if (i % 64 != 63 && i + 1 < s.k) continue;
       // More than a rounding a term is an underflow or an overflow.
       const double most = static_cast<double>(i + 1) * unit_roundoff(DType::Float32);
-      for (std::int64_t j = 0; j < s.n; ++j) {
+      for (std::int64_t j = 0; j < columns; ++j) {
         if (const double share = std::abs(totals[j] - sums[j]) / sizes[j]; share <= most)
           lost[j] = std::max(lost[j], share);
       }
     }
-    for (std::int64_t j = 0; j < s.n; ++j) sizes[j] *= 1 + 2 * lost[j] / summing(s);
+    for (std::int64_t j = 0; j < columns; ++j) sizes[j] *= 1 + 2 * lost[j] / summing(s);
   }
 };
 

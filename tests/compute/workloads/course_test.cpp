@@ -55,6 +55,19 @@ class CourseWorkloadsTest : public DeviceSuite {
     }
   }
 
+  void thin_products_are_right_in_each_tile() {
+    for (const auto& [m, n, k] : {std::tuple{"32", "132", "48"},
+                                  {"33", "131", "35"},
+                                  {"64", "132", "48"},
+                                  {"130", "28", "48"},
+                                  {"130", "63", "35"},
+                                  {"2", "4099", "3"}}) {
+      Request request = once_on(device(), "matmul", {{"m", m}, {"n", n}, {"k", k}});
+      if (device().is_simulator()) request.variants = {"cuda/tuned"};
+      COMPARE_TEXT(faults_of(run_directly(request)), "");
+    }
+  }
+
   void a_picture_is_transposed_as_its_brightness() {
     verify_answer("transpose", {}, {{"x", tensor_of<std::uint8_t>({1, 1, 2, 3}, {255, 255, 255, 0, 0, 0})}},
                   tensor_of<float>({2, 1}, {1, 0}));
@@ -172,6 +185,8 @@ class LongCourseWorkloadsTest : public DeviceSuite {
                                     {"2100", "2041", "290"},
                                     {"1000", "1024", "8200"},
                                     {"19", "8200", "1000"},
+                                    {"64", "1028", "4112"},
+                                    {"1030", "28", "4112"},
                                     {"1000", "1001", "70"}}) {
         Request request = once_on(device(), "matmul", {{"m", m}, {"n", n}, {"k", k}, {"dtype", dtype}});
         request.variants = {"cuda/tuned", "cuda/wgmma", "cuda/split"};

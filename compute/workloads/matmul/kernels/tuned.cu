@@ -4,16 +4,21 @@
 // shared memory while it multiplies the last. Loads are 16 bytes wide, for which a's
 // tile is stored transposed.
 
-constexpr int TILE = 128;
-constexpr int BK = 8;
-constexpr int TM = 8;   // A thread's rows, in fours that lie 16 apart,
-constexpr int TN = 16;  // and its columns, in fours that lie 32 apart.
-constexpr int THREADS = TILE * TILE / (TM * TN);
-constexpr int LOADS = TILE * BK / 4 / THREADS;  // Of each tile, for each thread.
+// A block makes ROWS x COLS of c. For a thin c, the lab picks a tile that it fills better.
+#ifdef THIN_ROWS
+constexpr int ROWS = THIN_ROWS, COLS = THIN_COLS, BK = 16, RESIDENT_BLOCKS = 3;
+#else
+constexpr int ROWS = 128, COLS = 128, BK = 8, RESIDENT_BLOCKS = 2;
+#endif
+constexpr int THREADS = 128;
+constexpr int TM = 8;                           // A thread's rows, in fours that lie 16 apart,
+constexpr int TN = ROWS * COLS / THREADS / TM;  // and its columns, in fours that lie 32 apart.
+// A thread's loads for each tile.
+constexpr int A_LOADS = ROWS * BK / 4 / THREADS, B_LOADS = COLS * BK / 4 / THREADS;
 
 struct alignas(16) Tiles {
-  float a[BK][TILE + 4];  // The 4 avoids bank conflicts.
-  float b[BK][TILE];
+  float a[BK][ROWS + 4];  // The 4 avoids bank conflicts.
+  float b[BK][COLS];
 };
 
 /// Four values of a matrix's row, with zeros past its edges. Rows lie `pitch` apart.
@@ -27,38 +32,42 @@ __device__ float4 load4(const T* matrix, int rows, int cols, int pitch, int row,
 template <bool WIDE>
 __device__ void multiply(const T* a, const T* b, T* c, int m, int n, int k, int pitch, Tiles* tiles) {
   const int t = threadIdx.x;
-  const int row0 = blockIdx.y * TILE;
-  const int col0 = blockIdx.x * TILE;
+  const int row0 = blockIdx.y * ROWS;
+  const int col0 = blockIdx.x * COLS;
   const int a_row = t / (BK / 4), a_col = t % (BK / 4) * 4;
-  const int b_row = t / 32, b_col = t % 32 * 4;
-  constexpr int A_APART = TILE / LOADS, B_APART = BK / LOADS;
-  const T* from_a[LOADS];
-  for (int j = 0; j < LOADS; ++j)
+  const int b_row = t / (COLS / 4), b_col = t % (COLS / 4) * 4;
+  constexpr int A_APART = ROWS / A_LOADS, B_APART = BK / B_LOADS;
+  const T* from_a[A_LOADS];
+  for (int j = 0; j < A_LOADS; ++j)
     from_a[j] = a + int64_t{min(row0 + a_row + j * A_APART, m - 1)} * pitch + a_col;
   const T* from_b = b + int64_t{b_row} * n + min(col0 + b_col, n - 4);
 
-  float4 next_a[LOADS], next_b[LOADS];
+  float4 next_a[A_LOADS], next_b[B_LOADS];
   const auto fetch = [&](int k0) {
-    for (int j = 0; j < LOADS; ++j) {
-      next_a[j] = WIDE ? *reinterpret_cast<const float4*>(from_a[j] + k0)
-                       : load4(a, m, k, pitch, row0 + a_row + j * A_APART, k0 + a_col);
-      next_b[j] = WIDE ? *reinterpret_cast<const float4*>(from_b + int64_t{k0 + j * B_APART} * n)
-                       : load4(b, k, n, n, k0 + b_row + j * B_APART, col0 + b_col);
+    for (int j = 0; j < A_LOADS || j < B_LOADS; ++j) {
+      if (j < A_LOADS)
+        next_a[j] = WIDE ? *reinterpret_cast<const float4*>(from_a[j] + k0)
+                         : load4(a, m, k, pitch, row0 + a_row + j * A_APART, k0 + a_col);
+      if (j < B_LOADS)
+        next_b[j] = WIDE ? *reinterpret_cast<const float4*>(from_b + int64_t{k0 + j * B_APART} * n)
+                         : load4(b, k, n, n, k0 + b_row + j * B_APART, col0 + b_col);
     }
   };
   const auto share = [&](Tiles& to) {
-    for (int j = 0; j < LOADS; ++j) {
-      to.a[a_col + 0][a_row + j * A_APART] = next_a[j].x;
-      to.a[a_col + 1][a_row + j * A_APART] = next_a[j].y;
-      to.a[a_col + 2][a_row + j * A_APART] = next_a[j].z;
-      to.a[a_col + 3][a_row + j * A_APART] = next_a[j].w;
-      *reinterpret_cast<float4*>(&to.b[b_row + j * B_APART][b_col]) = next_b[j];
+    for (int j = 0; j < A_LOADS || j < B_LOADS; ++j) {
+      if (j < A_LOADS) {
+        to.a[a_col + 0][a_row + j * A_APART] = next_a[j].x;
+        to.a[a_col + 1][a_row + j * A_APART] = next_a[j].y;
+        to.a[a_col + 2][a_row + j * A_APART] = next_a[j].z;
+        to.a[a_col + 3][a_row + j * A_APART] = next_a[j].w;
+      }
+      if (j < B_LOADS) *reinterpret_cast<float4*>(&to.b[b_row + j * B_APART][b_col]) = next_b[j];
     }
     __syncthreads();  // One is enough: the next round writes the other tiles.
   };
 
   // A warp's lanes lie 4 down and 8 across.
-  constexpr int WARPS_ACROSS = TILE / (8 * TN);
+  constexpr int WARPS_ACROSS = COLS / (8 * TN);
   const int ty = t / 32 / WARPS_ACROSS * 4 * TM + t % 32 / 8 * 4;
   const int tx = t / 32 % WARPS_ACROSS * 8 * TN + t % 8 * 4;
   alignas(16) float as[2][TM], bs[2][TN];
@@ -99,7 +108,8 @@ __device__ void multiply(const T* a, const T* b, T* c, int m, int n, int k, int 
   }
 }
 
-__global__ void __launch_bounds__(THREADS, 2) kernel(const T* a, const T* b, T* c, int m, int n, int k) {
+__global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS)
+    kernel(const T* a, const T* b, T* c, int m, int n, int k) {
   __shared__ Tiles tiles[2];
   // A small c has too few tiles to fill a GPU. The lab then cuts k into pieces along the
   // grid's z, and adds up their results.
