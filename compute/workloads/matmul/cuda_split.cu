@@ -8,6 +8,7 @@
 #include <cuda/atomic>
 #include <utility>
 #include "compute/workloads/common/dependent_launch.cuh"
+#include "compute/workloads/common/long_sums.hpp"
 #include "compute/workloads/common/parts.cuh"
 #include "compute/workloads/common/split.hpp"
 #include "compute/workloads/matmul/on_hopper.cuh"
