@@ -42,7 +42,15 @@ def resnet(side: int, channels: int, kernel: int = 3) -> str:
 
 PRODUCTS = [
     f"m={m} n={n} k={k}"
-    for m, n, k in [(4097, 4095, 4099), (1024, 1024, 1024), (65536, 128, 512), (256, 256, 65536), (32, 4096, 4096)]
+    for m, n, k in [
+        (4097, 4095, 4099),
+        (3000, 3000, 3000),
+        (1024, 1024, 1024),
+        (65536, 128, 512),
+        (256, 256, 65536),
+        (129, 8192, 4096),
+        (32, 4096, 4096),
+    ]
 ]
 
 CASES = [
@@ -62,7 +70,15 @@ CASES = [
         "cuda/split,cuda/tuned-tf32",
         "cuda/tuned",
         resnet(56, 64),
-        [resnet(28, 128), resnet(14, 256), resnet(7, 512), resnet(56, 256, 1) + " filters=64"],
+        [
+            resnet(28, 128),
+            resnet(14, 256),
+            resnet(14, 256) + " batch=128",
+            resnet(7, 512),
+            resnet(7, 512) + " batch=1",
+            resnet(56, 256, 1) + " filters=64",
+            resnet(7, 512, 1) + " filters=2048",
+        ],
     ),
     Case("reduce", "", "cpu/tuned,cuda/tuned"),
     Case("axpy", "", "cpu/tuned,cuda/tuned"),

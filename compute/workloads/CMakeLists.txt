@@ -31,7 +31,7 @@ endforeach()
 # Only Hopper has wgmma, and only in code for that chip alone, whichever others the build is for.
 if(GPULAB_WITH_CUDA)
   gpulab_library(gpulab_hopper common PUBLIC gpulab_harness)
-  target_sources(gpulab_hopper PRIVATE conv2d/hopper/with_wgmma.cu)
+  target_sources(gpulab_hopper PRIVATE conv2d/hopper/windows.cu conv2d/hopper/with_wgmma.cu)
   set_target_properties(gpulab_hopper PROPERTIES CUDA_ARCHITECTURES 90a-real UNITY_BUILD OFF)
   target_link_libraries(gpulab_workload_matmul PRIVATE gpulab_hopper)
   target_link_libraries(gpulab_workload_conv2d PRIVATE gpulab_hopper)

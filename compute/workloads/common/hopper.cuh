@@ -50,6 +50,10 @@ __device__ inline void prefetch(const CUtensorMap& map) {
   asm volatile("prefetch.tensormap [%0];" ::"l"(&map));
 }
 
+__device__ inline void prefetch_to_l1(const void* global) {
+  asm volatile("prefetch.global.L1 [%0];" ::"l"(global));
+}
+
 /// The tile of `map` at that corner, with zeros past the matrix's edges.
 __device__ inline void load_tile(void* shared, const CUtensorMap& map, int row, int column, Barrier& done) {
   asm volatile(
@@ -162,6 +166,16 @@ __device__ inline void wgmma(float (&sums)[128], std::uint64_t a, std::uint64_t 
       "{" GPULAB_SIXTY GPULAB_TEN(6) GPULAB_TEN(7) GPULAB_TEN(8) GPULAB_TEN(9) GPULAB_TEN(10)
           GPULAB_TEN(11) "%120,%121,%122,%123,%124,%125,%126,%127}, %128, %129, keep, 1, 1, 0, 1; }"
       : GPULAB_64(0), GPULAB_64(64)
+      : "l"(a), "l"(b), "r"(int{keep}));
+}
+
+/// The same for 192 columns.
+__device__ inline void wgmma(float (&sums)[96], std::uint64_t a, std::uint64_t b, bool keep) {
+  asm volatile(
+      "{ .reg .pred keep; setp.ne.b32 keep, %98, 0; wgmma.mma_async.sync.aligned.m64n192k16.f32.bf16.bf16 "
+      "{" GPULAB_SIXTY GPULAB_TEN(6) GPULAB_TEN(7)
+          GPULAB_TEN(8) "%90,%91,%92,%93,%94,%95}, %96, %97, keep, 1, 1, 0, 1; }"
+      : GPULAB_64(0), GPULAB_16(64), GPULAB_16(80)
       : "l"(a), "l"(b), "r"(int{keep}));
 }
 

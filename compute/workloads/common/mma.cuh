@@ -61,6 +61,10 @@ __device__ inline float high_part(float value) {
   return __uint_as_float((__float_as_uint(value) + 0x1000U) & 0xFFFFE000U);
 }
 
+__device__ inline float tf32_part(float value, bool low) {
+  return low ? round_to_tf32(value - high_part(value)) : high_part(value);
+}
+
 /// Floats as the sums of two TF32 parts, which hold 22 bits or more.
 template <class Vector>
 struct Tf32Parts {

@@ -83,8 +83,7 @@ struct Work : Plan {
     await_previous_kernel();
     for_own_tiles<Columns>([&](const Tile& tile) {
       if (exact || Result == Form::Bf16Parts)
-        asm volatile("prefetch.global.L1 [%0];" ::"l"(
-            out.of_columns + min(tile.left + static_cast<int>(threadIdx.x), out.columns - 1)));
+        prefetch_to_l1(out.of_columns + min(tile.left + static_cast<int>(threadIdx.x), out.columns - 1));
       if constexpr (exact && Columns == 128) {
         sums.multiply_in_two_levels(tile.slices);
       } else if constexpr (exact) {
@@ -135,23 +134,42 @@ int slices_together(const Product& p) {
   return p.factors == Form::Bf16 ? 1 : 2;
 }
 
-/// The times are an H100's.
+/// For `slices_together`. These times, and the rates below, are an H100's.
+double seconds_a_slice(const Product& p, int columns) {
+  if (p.factors != Form::Bf16) return columns == 256 ? 2.23e-6 : 1.51e-6;
+  return std::array{0.22e-6, 0.36e-6, 0.48e-6, 0.62e-6}.at(columns / 64 - 1);
+}
+
+/// The factors come from memory once, and from L2 for every tile. Parts leave L2 time enough.
+double seconds_reading(const Product& p, std::int64_t tiles, int columns) {
+  const auto bytes = [&](std::int64_t lines) { return static_cast<double>(2 * lines * p.b.rows); };
+  const double once = bytes(p.a.rows + p.b.columns) / 2.8e12;
+  if (p.factors != Form::Bf16) return once;
+  // Lines that straddle those of the cache take longer.
+  const auto straddling = [](const Matrix& factor) { return factor.pitch % 64 == 0 ? 1 : 1.5; };
+  const std::int64_t rows =
+      std::min<std::int64_t>(p.a.rows, std::int64_t{cluster_blocks(columns)} * tile_rows);
+  const double of_tile = bytes(rows) * straddling(p.a) + bytes(columns) * straddling(p.b);
+  return std::max(once, static_cast<double>(tiles) * of_tile / 10e12);
+}
+
 Cut cut_for(const Product& p, const GpuInfo& gpu, int columns) {
-  const double slice = columns == 256 ? 0.62e-6 : columns == 128 ? 0.42e-6 : 0.22e-6;
   const int blocks = cluster_blocks(columns);
-  return {.tiles = std::int64_t{blocks_for(p.a.rows, blocks * tile_rows)} * blocks_for(p.b.columns, columns),
+  const std::int64_t tiles =
+      std::int64_t{blocks_for(p.a.rows, blocks * tile_rows)} * blocks_for(p.b.columns, columns);
+  return {.tiles = tiles,
           .at_once = gpu.multiprocessors / blocks,
           .slices = blocks_for(p.b.rows, slices_together(p) * slice_depth),
           .results = p.a.rows * p.b.columns,
-          .seconds_a_slice = slice * (p.factors == Form::Bf16 ? 1 : 3.6),
+          .seconds_a_slice = seconds_a_slice(p, columns),
           .seconds_a_tile = 8e-9 * columns,
-          .seconds_reading = static_cast<double>(2 * (p.a.rows + p.b.columns) * p.b.rows) / 2.8e12};
+          .seconds_reading = seconds_reading(p, tiles, columns)};
 }
 
 /// The widths that tiles can have. With Fp16Parts a wide one has about twice the error. That is too much
 /// beside cuBLAS where sums are short, or where it cuts them short to fill the GPU.
 std::vector<int> widths_for(const Product& p) {
-  if (p.factors == Form::Bf16) return {64, 128, 256};
+  if (p.factors == Form::Bf16) return {64, 128, 192, 256};
   const bool large = std::min(p.a.rows, p.b.columns) >= 1024 && p.a.rows * p.b.columns >= 1 << 22;
   if (p.factors == Form::Fp16Parts && (p.a.columns < 256 || !large)) return {128};
   return {128, 256};
@@ -183,7 +201,7 @@ Kernel prepare_as(const Product& p, const GpuInfo& gpu, cudaStream_t stream) {
 template <int Columns>
 auto preparer_of(const Product& p) {
   using enum Form;
-  if constexpr (Columns > 64) {
+  if constexpr (Columns % 128 == 0) {
     if (p.factors == Fp16Parts) return prepare_as<Columns, Fp16Parts, Float32>;
     if (p.factors == Bf16Parts)
       return p.result == Bf16Parts ? prepare_as<Columns, Bf16Parts, Bf16Parts>
@@ -206,6 +224,7 @@ Kernel prepare(const Product& p, const GpuInfo& gpu, cudaStream_t stream) {
   const int columns = std::ranges::min(widths_for(p), {},
                                        [&](int width) { return cut_for(p, gpu, width).seconds(p.pieces); });
   return (columns == 256   ? preparer_of<256>(p)
+          : columns == 192 ? preparer_of<192>(p)
           : columns == 128 ? preparer_of<128>(p)
                            : preparer_of<64>(p))(p, gpu, stream);
 }

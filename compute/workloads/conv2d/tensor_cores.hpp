@@ -9,5 +9,7 @@ namespace gpulab::conv2d {
 Kernel with_mma(Execution& execution, const Layer& layer, bool split);
 /// For Hopper. See "compute/workloads/conv2d/hopper/with_wgmma.cu".
 Kernel with_wgmma(Execution& execution, const Layer& layer, bool split);
+/// Its way for many channels, which must suit the copy engine.
+Kernel in_windows(Execution& execution, const Layer& layer, bool split);
 
 }  // namespace gpulab::conv2d

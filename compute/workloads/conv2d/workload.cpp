@@ -6,6 +6,7 @@
 #include "compute/harness/inputs.hpp"
 #include "compute/harness/jit.hpp"
 #include "compute/harness/report_sources.hpp"
+#include "compute/workloads/common/pieces.hpp"
 #include "compute/workloads/conv2d/conv2d.hpp"
 #include "compute/workloads/conv2d/layer.hpp"
 
@@ -211,7 +212,9 @@ class Conv2d final : public Workload {
     problem.host_scratch_bytes =
         4 * problem.inputs.at("w").estimated_bytes() + 128 * static_cast<double>(s.taps());
     const double packed_weights = 24 * static_cast<double>(s.taps()) * (s.filters + 64);
-    problem.gpu_scratch_bytes = estimated_bytes(problem.inputs) + packed_weights +
+    const double pieces =
+        std::min<double>(Cut::most_bytes, y.estimated_bytes() * static_cast<double>(s.taps()) / 8);
+    problem.gpu_scratch_bytes = estimated_bytes(problem.inputs) + packed_weights + pieces +
                                 std::min<double>(largest_workspace, 2 * problem.flops / s.filters);
     if (is_pipeline(problem.parameters)) {
       problem.host_scratch_bytes += tensor_bytes;

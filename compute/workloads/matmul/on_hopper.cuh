@@ -2,8 +2,9 @@
 // of 16 bytes, so other matrices go through a copy.
 #pragma once
 
+#include "compute/workloads/common/adding_up.cuh"
 #include "compute/workloads/common/wgmma_product.hpp"
-#include "compute/workloads/matmul/pieces.hpp"
+#include "compute/workloads/matmul/matmul.hpp"
 
 namespace gpulab::matmul {
 
@@ -58,7 +59,8 @@ class Steps {
       auto* results = execution_.scratch<float>(rows * pitch);
       product.result = hopper::Form::Float32;
       multiply(product, {results, rows, s.n, pitch});
-      add(adding_up(execution_, {results, product.pieces, product.rows_of_piece() * pitch, pitch}, s, c));
+      add(adding_up(execution_, {results, product.pieces, product.rows_of_piece() * pitch, pitch}, s.m, s.n,
+                    c));
     } else if (pitch == s.n) {
       multiply(product, {c, s.m, s.n, pitch});
     } else {

@@ -43,6 +43,9 @@ void add_edge_shapes() {
   QTest::newRow("many channels, with pixels left over") << "7 12 9 20 3 2 2 valid";
   QTest::newRow("many channels, a pixel an image") << "201 3 3 16 8 3 8 valid";
   QTest::newRow("many channels, a filter past the image") << "2 1 2 16 8 5 1 same";
+  QTest::newRow("many channels, in wide tiles") << "32 14 14 40 250 3 1 same";
+  QTest::newRow("many channels, in the largest tiles") << "32 28 28 32 127 3 1 same";
+  QTest::newRow("many channels, in pieces") << "1 7 7 200 131 3 1 same";
   QTest::newRow("a filter past the image") << "2 3 2 3 4 9 1 same";
   QTest::newRow("a streamed result") << "3 211 209 1 32 2 1 valid";
   QTest::newRow("bands across images, one without a partner") << "23 13 12 3 21 7 1 valid";
