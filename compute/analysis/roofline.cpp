@@ -39,8 +39,12 @@ std::string arithmetic_of(const Run& run, const Measurement& m, const GpuInfo* g
 }
 
 /// Split precision makes three products for each one that counts.
+int products_of(const Measurement& m) {
+  return is_split(m) ? 3 : 1;
+}
+
 double operations_of(const Measurement& m) {
-  return is_split(m) ? 3 * m.flops : m.flops;
+  return products_of(m) * m.flops;
 }
 
 double cache_bytes(const Environment& environment, DeviceId device) {
@@ -141,7 +145,8 @@ std::vector<RooflinePoint> roofline(const Run& run, const Environment& environme
                         {},
                         0,
                         false,
-                        {}};
+                        {},
+                        products_of(m)};
     const std::string path = !run.is_transfer                            ? "memory"
                              : has_setting(run, "direction", "download") ? "download"
                                                                          : "upload";

@@ -37,6 +37,8 @@ struct RooflinePoint {
   bool above = false;
   /// "cuda/tuned is bound by memory bandwidth, and reaches 93% of the measured 3.02 TB/s."
   std::string sentence;
+  /// How many products it makes for each one in `rate`. Its roof is as many times lower.
+  int products = 1;
 };
 
 /// The timed variants whose result is fit to compare, on devices whose ceilings were measured.

@@ -118,6 +118,19 @@ class PlotsTest : public QObject {
     VERIFY_CONTAINS(time_bars(results.runs[0], {}).rows[3].bars[0].remark, "above the card's peak");
   }
 
+  void a_split_variant_has_a_roof_a_third_as_high() {
+    Results results = made_up_run();
+    Measurement& split = results.runs[0].measurements[3];
+    split.precision = Precision::Split;
+    results.environment.ceilings.push_back(
+        {.device = split.device, .kind = "bf16", .value = 9e14, .method = ""});
+    const Content content = roofline_content(results.runs[0], record_of(results, {}));
+    const auto& curves = std::get<PlotData>(content.charts.at(0).at(0)).curves;
+    const auto roof = std::ranges::find(curves, "GPU bf16, split 300 TFLOP/s", &PlotCurve::name);
+    QVERIFY(roof != curves.end());
+    QCOMPARE(roof->points.back().y.value().median, 3e14);
+  }
+
   void every_sample_is_drawn_and_the_first_call_is_apart() {
     const Results results = made_up_run();
     const Run& run = results.runs[0];

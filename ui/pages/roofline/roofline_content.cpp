@@ -21,6 +21,7 @@ struct Roof {
   std::string kind;
   double bandwidth;
   double rate;
+  int products;
 
   double ridge() const { return rate / bandwidth; }
   bool on_gpu() const { return device.is_gpu(); }
@@ -30,12 +31,14 @@ std::vector<Roof> roofs_over(const std::vector<RooflinePoint>& points, const Env
   std::vector<Roof> roofs;
   for (const Ceiling& ceiling : environment.ceilings) {
     const Ceiling* memory = find_ceiling(environment, ceiling.device, "memory");
+    if (ceiling.value <= 0 || memory == nullptr) continue;
     // A roof that no variant could reach would only suggest a share that means nothing.
-    const bool used = std::ranges::any_of(points, [&](const RooflinePoint& point) {
-      return point.device == ceiling.device && point.arithmetic == ceiling.kind;
-    });
-    if (used && ceiling.value > 0 && memory != nullptr)
-      roofs.push_back({ceiling.device, ceiling.kind, memory->value, ceiling.value});
+    std::set<int> used;
+    for (const RooflinePoint& point : points) {
+      if (point.device == ceiling.device && point.arithmetic == ceiling.kind) used.insert(point.products);
+    }
+    for (const int products : used)
+      roofs.push_back({ceiling.device, ceiling.kind, memory->value, ceiling.value / products, products});
   }
   return roofs;
 }
@@ -60,8 +63,8 @@ PlotData roofline_plot(const std::vector<RooflinePoint>& points, const Environme
                              : environment.gpus.size() > 1 ? to_string(roof.device)
                                                            : "GPU";
     const QString slope = qt_format("{} memory {}", side, rate_text("memory", roof.bandwidth));
-    const QString flat =
-        qt_format("{} {} {}", side, split(ceiling_name(roof.kind), " ")[0], rate_text(roof.kind, roof.rate));
+    const QString flat = qt_format("{} {}{} {}", side, split(ceiling_name(roof.kind), " ")[0],
+                                   roof.products > 1 ? ", split" : "", rate_text(roof.kind, roof.rate));
     plot.curves.push_back({.name = flat,
                            .ink = roof.on_gpu() ? Ink::Gpu : Ink::Cpu,
                            .style = PlotCurve::Style::Limit,
