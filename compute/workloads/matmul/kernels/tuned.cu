@@ -44,7 +44,7 @@ __device__ void multiply(const T* a, const T* b, T* c, int m, int n, int k, int 
 
   float4 next_a[A_LOADS], next_b[B_LOADS];
   const auto fetch = [&](int k0) {
-    for (int j = 0; j < A_LOADS || j < B_LOADS; ++j) {
+    for (int j = 0; j < max(A_LOADS, B_LOADS); ++j) {
       if (j < A_LOADS)
         next_a[j] = WIDE ? *reinterpret_cast<const float4*>(from_a[j] + k0)
                          : load4(a, m, k, pitch, row0 + a_row + j * A_APART, k0 + a_col);
@@ -54,7 +54,7 @@ __device__ void multiply(const T* a, const T* b, T* c, int m, int n, int k, int 
     }
   };
   const auto share = [&](Tiles& to) {
-    for (int j = 0; j < A_LOADS || j < B_LOADS; ++j) {
+    for (int j = 0; j < max(A_LOADS, B_LOADS); ++j) {
       if (j < A_LOADS) {
         to.a[a_col + 0][a_row + j * A_APART] = next_a[j].x;
         to.a[a_col + 1][a_row + j * A_APART] = next_a[j].y;
