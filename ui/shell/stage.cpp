@@ -1,5 +1,7 @@
 #include "ui/shell/stage.hpp"
 
+#include <QAbstractItemView>
+
 #include "compute/client/record_text.hpp"
 #include "compute/model/presets.hpp"
 #include "ui/pages/breakdown/breakdown_page.hpp"
@@ -124,6 +126,8 @@ void Stage::follow_selection(bool is_new) {
                       : one_name                 ? qt_format("{}, {}", run.request.workload, run.summary)
                                                  : run_name(run));
     }
+    // The box is only as wide as the run on show.
+    parts_->view()->setMinimumWidth(parts_->view()->sizeHintForColumn(0) + scaled(32));
     parts_->setCurrentIndex(shown->index);
     parts_->setEnabled(!record.running);
   }
