@@ -31,7 +31,8 @@ bool is_split(const Measurement& m) {
 
 /// The arithmetic units that a variant's operations can use at best.
 std::string arithmetic_of(const Run& run, const Measurement& m, const GpuInfo* gpu) {
-  if (m.on_gpu() && m.precision == Precision::Tf32) return "tf32";
+  const bool tf32_parts = m.precision == Precision::Split && run.request.workload == "conv2d";
+  if (m.on_gpu() && (m.precision == Precision::Tf32 || tf32_parts)) return "tf32";
   if (m.on_gpu() && (m.precision == Precision::Fp16 || m.precision == Precision::Bf16 || is_split(m) ||
                      has_setting(run, "dtype", "bfloat16")))
     return gpu != nullptr ? sixteen_bit_kind(*gpu) : "bf16";  // Tensor cores take fp16 at the same rate.
@@ -164,8 +165,10 @@ std::vector<RooflinePoint> roofline(const Run& run, const Environment& environme
     if (nearest == nullptr) continue;
     point.above = point.share > noise && !is_time(point.bound);
     point.sentence = point.label + explain(point, *nearest, run, m, environment);
-    if (operations_of(m) > m.flops && point.bound == point.arithmetic)
-      point.sentence += " That counts its three products for each useful one.";
+    if (point.products > 1 && point.bound == point.arithmetic)
+      point.sentence +=
+          fmt::format(" That counts its three products for each useful one, so its own roof is {}.",
+                      rate_text(point.bound, nearest->value / point.products));
     points.push_back(std::move(point));
   }
   return points;

@@ -126,7 +126,7 @@ class PlotsTest : public QObject {
         {.device = split.device, .kind = "bf16", .value = 9e14, .method = ""});
     const Content content = roofline_content(results.runs[0], record_of(results, {}));
     const auto& curves = std::get<PlotData>(content.charts.at(0).at(0)).curves;
-    const auto roof = std::ranges::find(curves, "GPU bf16, split 300 TFLOP/s", &PlotCurve::name);
+    const auto roof = std::ranges::find(curves, "GPU bf16 ÷ 3, 300 TFLOP/s", &PlotCurve::name);
     QVERIFY(roof != curves.end());
     QCOMPARE(roof->points.back().y.value().median, 3e14);
   }

@@ -135,6 +135,9 @@ class ScalingTest : public QObject {
     VERIFY_CONTAINS(said(one_kernel(2e-3, 1e6, 9e9)), "float32 arithmetic, and reaches 50%");
     VERIFY_CONTAINS(said(one_kernel(2e-3, 1e6, 3e10, Precision::SplitBf16)),
                     "bf16 arithmetic, and reaches 50%");
+    Run layer = one_kernel(2e-3, 1e6, 3e10, Precision::Split);
+    layer.request.workload = "conv2d";
+    COMPARE_TEXT(roofline(layer, machine_with_ceilings()).at(0).arithmetic, "tf32");
     VERIFY_CONTAINS(said(one_kernel(2.2e-6, 100, 100)), "the cost of a launch");
     VERIFY_CONTAINS(said(one_kernel(1, 9e9, 100)), "reaches only 1.0%");
     VERIFY_CONTAINS(said(one_kernel(1e-4, 9e8, 0)), "one of the two times is wrong");

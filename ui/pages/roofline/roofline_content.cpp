@@ -64,7 +64,7 @@ PlotData roofline_plot(const std::vector<RooflinePoint>& points, const Environme
                                                            : "GPU";
     const QString slope = qt_format("{} memory {}", side, rate_text("memory", roof.bandwidth));
     const QString flat = qt_format("{} {}{} {}", side, split(ceiling_name(roof.kind), " ")[0],
-                                   roof.products > 1 ? ", split" : "", rate_text(roof.kind, roof.rate));
+                                   roof.products > 1 ? " ÷ 3," : "", rate_text(roof.kind, roof.rate));
     plot.curves.push_back({.name = flat,
                            .ink = roof.on_gpu() ? Ink::Gpu : Ink::Cpu,
                            .style = PlotCurve::Style::Limit,

@@ -150,8 +150,9 @@ class ScalingPlotter {
       if (figure_ == ScalingFigure::Speedup && sweep_[0].is_transfer && !any.on_gpu() &&
           has_side(sweep_, &Contenders::gpu))
         continue;
-      PlotCurve& curve = curves.emplace_back(
-          styles.next(qt(variant_title(label, any.serial) + precision_note(any)), any.on_gpu()));
+      const std::string note = label.ends_with(to_string(any.precision)) ? "" : precision_note(any);
+      PlotCurve& curve =
+          curves.emplace_back(styles.next(qt(variant_title(label, any.serial) + note), any.on_gpu()));
       for (int i = 0; i < std::ssize(sweep_); ++i) {
         if (measurements[i] != nullptr) add_point(curve, i, *measurements[i], scope);
       }
