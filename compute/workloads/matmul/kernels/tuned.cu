@@ -4,7 +4,8 @@
 // shared memory while it multiplies the last. Loads are 16 bytes wide, for which a's
 // tile is stored transposed.
 
-// A block makes ROWS x COLS of c. For a thin c, the lab picks a tile that it fills better.
+// A block makes ROWS x COLS of c. Where c has up to 64 rows or columns, cuda/tuned is
+// built with a thin tile. A copy in the editor always gets the square one.
 #ifdef THIN_ROWS
 constexpr int ROWS = THIN_ROWS, COLS = THIN_COLS, BK = 16, RESIDENT_BLOCKS = 3;
 #else
@@ -17,7 +18,7 @@ constexpr int TN = ROWS * COLS / THREADS / TM;  // and its columns, in fours tha
 constexpr int A_LOADS = ROWS * BK / 4 / THREADS, B_LOADS = COLS * BK / 4 / THREADS;
 
 struct alignas(16) Tiles {
-  float a[BK][ROWS + 4];  // The 4 avoids bank conflicts.
+  float a[BK][ROWS + 4];  // The 4 spreads its stores over more banks.
   float b[BK][COLS];
 };
 
