@@ -92,7 +92,6 @@ struct Windows {
   __device__ void multiply(Shared& shared) const {
     unsigned turn = 0;
     for_own_tiles([&](const Tile& tile) {
-      prefetch_to_l1(layer.b + min(tile.left + static_cast<int>(threadIdx.x % filters), layer.filters - 1));
       Sums sums;
       for (int i = tile.first_slice; i < tile.end_slice; ++i, ++turn) {
         sums.add(shared.ring.await(turn));
