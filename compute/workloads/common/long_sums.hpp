@@ -61,9 +61,9 @@ class SampledSums {
     const int fewest = steady ? 20 : 48;
     if (weighted_terms_ < fewest * weights_)
       throw Unsupported(
-          "it declines these values: most terms are zero or too small to matter, which leaves about " +
+          "it declines these values: less the terms that are zero or too small to matter, a sum has about " +
           std::to_string(static_cast<int>(weighted_terms_ / weights_)) +
-          " in a sum, where float32 is more exact than its parts");
+          ", where float32 is more exact than its parts");
   }
 
  private:

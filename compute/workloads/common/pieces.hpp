@@ -38,7 +38,7 @@ struct Cut {
   std::int64_t slices;
   std::int64_t results;
   double seconds_a_slice, seconds_a_tile;
-  /// For both factors, once.
+  /// For fetching the factors, however many pieces there are.
   double seconds_reading = 0;
 };
 

@@ -51,9 +51,8 @@ std::vector<Line> sample_lines(const float* matrix, std::int64_t count, std::int
 /// the terms share a sign, and show where the largest makes up much of the sum.
 class Cuts {
  public:
-  /// The sizes of one sum's terms, and by how many one sign outnumbers the other.
-  void add(std::span<const double> terms, double majority) {
-    const double total = std::reduce(terms.begin(), terms.end());
+  /// The sizes of one sum's terms, their total, and by how many one sign outnumbers the other.
+  void add(std::span<const double> terms, double total, double majority) {
     if (!std::isfinite(total)) return;
     double largests = 0;
     for (std::size_t begin = 0; begin < terms.size(); begin += run_of_parts)
@@ -101,7 +100,7 @@ void require_range_of_parts(const Sizes& s, const float* a, const float* b) {
                         "their neighbours in a, or their column of b, that float16 parts would lose digits",
                         row.index, column.index));
       sums.add(terms);
-      cuts.add(terms, std::abs(majority));
+      cuts.add(terms, total, std::abs(majority));
     }
   }
   sums.require_long(peaks_of_a.are_many && peaks_of_b.are_many);

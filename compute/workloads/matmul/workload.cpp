@@ -159,10 +159,10 @@ class Matmul final : public Workload {
     problem.bytes = estimated_bytes(problem.inputs) + estimated_bytes(problem.outputs);
     problem.flops = 2 * static_cast<double>(s.m) * static_cast<double>(s.n) * static_cast<double>(s.k);
     problem.host_scratch_bytes = 4 * problem.bytes;  // Float32 copies, and the reference's weights.
-    // Copies of all three matrices with padded rows, or the pieces' results in place of c's.
     const double most_pieces = static_cast<double>(s.k) / 8 + 1;
     const double pieces =
         std::min<double>(2 * Cut::most_bytes, 4 * most_pieces * static_cast<double>((s.m + 16) * (s.n + 8)));
+    // Copies of all three matrices with padded rows, or the pieces' results in place of c's.
     problem.gpu_scratch_bytes =
         4.0 * static_cast<double>((s.m + s.n + 64) * (s.k + 32) + s.m * (s.n + 4)) + pieces;
     problem.summary = fmt::format("{}x{}x{} {}", s.m, s.n, s.k, to_string(dtype));
